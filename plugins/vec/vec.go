@@ -1,0 +1,134 @@
+// Package vec provides the numeric kernels that training algorithms spend
+// their time in. They use AVX-512 or AVX2 where the processor has them, and
+// plain Go elsewhere.
+//
+// Matrices are row-major slices. Every function panics if the lengths of its
+// arguments disagree. Nothing else makes one panic or reach outside its
+// arguments, although arguments that overlap give meaningless numbers unless
+// the function allows it.
+//
+// On one [Tier], the same numbers always give the same bits, wherever they lie
+// in memory. Tiers add in different orders, so their last digits differ.
+package vec
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+)
+
+// Tier names the instructions in use: "avx512", "avx2" or "portable".
+// GODEBUG=cpu.avx512f=off rules out the first, and GODEBUG=cpu.avx2=off the
+// first two.
+func Tier() string { return "portable" }
+
+// RowDots sets dst[i] to the dot product of row i and w.
+func RowDots(dst, rows, w []float64) {
+	checkMatrix("RowDots", "rows", len(rows), len(dst), len(w))
+	rowDotsPortable(dst, rows, w)
+}
+
+// Accumulate adds coef[i] times row i to dst, for every row.
+func Accumulate(dst, rows, coef []float64) {
+	checkMatrix("Accumulate", "rows", len(rows), len(coef), len(dst))
+	accumulatePortable(dst, rows, coef)
+}
+
+// Add adds src[i] to dst[i].
+func Add(dst, src []float64) {
+	checkLength("Add", "src", len(src), len(dst))
+	addPortable(dst, src)
+}
+
+// Sum returns the total of x.
+func Sum(x []float64) float64 {
+	return sumPortable(x)
+}
+
+// Exp sets dst[i] to e to the power of src[i], within 2 units in the last
+// place. The special cases are those of [math.Exp]. dst may be src.
+func Exp(dst, src []float64) {
+	checkLength("Exp", "src", len(src), len(dst))
+	expPortable(dst, src)
+}
+
+// Log sets dst[i] to the natural logarithm of src[i], within 2 units in the
+// last place. The special cases are those of [math.Log]. dst may be src.
+func Log(dst, src []float64) {
+	checkLength("Log", "src", len(src), len(dst))
+	logPortable(dst, src)
+}
+
+// LogLoss returns the total log-loss of the scores z = margins[i] + bias
+// against labels of 0 or 1. It replaces each margin with the derivative of its
+// loss, sigmoid(z) - label. Both keep their relative accuracy for any finite z.
+func LogLoss(margins, labels []float64, bias float64) float64 {
+	checkLength("LogLoss", "labels", len(labels), len(margins))
+	return logLossPortable(margins, labels, bias)
+}
+
+// Moments adds, for each value x in column j of rows, x - centre[j] to sums[j]
+// and its square to squares[j].
+func Moments(sums, squares, rows, centre []float64) {
+	checkLength("Moments", "sums", len(sums), len(centre))
+	checkLength("Moments", "squares", len(squares), len(centre))
+	countRows("Moments", "rows", len(rows), len(centre))
+	momentsPortable(sums, squares, rows, centre)
+}
+
+// Standardise replaces each value x in column j of rows with
+// (x - shift[j]) * scale[j].
+func Standardise(rows, shift, scale []float64) {
+	checkLength("Standardise", "scale", len(scale), len(shift))
+	countRows("Standardise", "rows", len(rows), len(shift))
+	standardisePortable(rows, shift, scale)
+}
+
+// MatMul sets dst (m x n) to the product of a (m x k) and b (k x n).
+func MatMul(dst, a, b []float32, m, k, n int) {
+	checkMatrix("MatMul", "dst", len(dst), m, n)
+	checkMatrix("MatMul", "a", len(a), m, k)
+	checkMatrix("MatMul", "b", len(b), k, n)
+	if len(dst) == 0 || k == 0 {
+		clear(dst)
+		return
+	}
+	matMulPortable(dst, a, b, m, k, n)
+}
+
+// Nearest sets index[i] to the centroid nearest to row i, the lowest on a tie,
+// and distance[i] to the squared distance between them. A row with no finite
+// distance to any centroid gets index 0 and +Inf. Rows and centroids have dim
+// columns; there must be at least one column and one centroid.
+func Nearest(index []int32, distance, rows, centroids []float64, dim int) {
+	checkLength("Nearest", "distance", len(distance), len(index))
+	checkMatrix("Nearest", "rows", len(rows), len(index), dim)
+	if k := countRows("Nearest", "centroids", len(centroids), dim); k < 1 || k > math.MaxInt32 {
+		panic(fmt.Sprintf("vec.Nearest: there are %d centroids, want 1 to %d", k, math.MaxInt32))
+	}
+	nearestPortable(index, distance, rows, centroids, dim)
+}
+
+func checkLength(function, argument string, length, want int) {
+	if length != want {
+		panic(fmt.Sprintf("vec.%s: %s has %d values, want %d", function, argument, length, want))
+	}
+}
+
+func checkMatrix(function, argument string, length, rows, columns int) {
+	overflow, size := bits.Mul(uint(rows), uint(columns))
+	if rows < 0 || columns < 0 || overflow != 0 || size != uint(length) {
+		panic(fmt.Sprintf("vec.%s: %s has %d values, want %d x %d", function, argument, length, rows, columns))
+	}
+}
+
+// countRows returns how many rows a matrix has, and panics if the last is cut short.
+func countRows(function, argument string, length, columns int) int {
+	if length == 0 {
+		return 0
+	}
+	if columns < 1 || length%columns != 0 {
+		panic(fmt.Sprintf("vec.%s: %s has %d values, want whole rows of %d", function, argument, length, columns))
+	}
+	return length / columns
+}
