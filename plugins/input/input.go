@@ -1,6 +1,12 @@
 // Package input is a worker's view of its share of a job's data.
 package input
 
+import (
+	"bytes"
+	"fmt"
+	"io"
+)
+
 // A Need says in which shape an algorithm wants its input. The zero value
 // means that it reads none.
 type Need struct {
@@ -9,6 +15,19 @@ type Need struct {
 	// Standardise gives each feature mean 0 and deviation 1 over the whole
 	// job. A constant feature becomes 0.
 	Standardise bool `msgpack:"standardise"`
+}
+
+// Check reports whether n can be met.
+func (n Need) Check() error {
+	switch {
+	case n.Form != "" && n.Form != AsLines && n.Form != AsTable:
+		return fmt.Errorf("%q is not a form of input: use %s or %s", n.Form, AsLines, AsTable)
+	case n.Label != "" && n.Label != Number && n.Label != Class:
+		return fmt.Errorf("%q is not a kind of label: use %s or %s", n.Label, Number, Class)
+	case n.Form != AsTable && n != Need{Form: n.Form}:
+		return fmt.Errorf("only a %s has a label or can be standardised", AsTable)
+	}
+	return nil
 }
 
 // A Form is a way to read the input.
@@ -81,4 +100,39 @@ type Lines interface {
 	// Position names the last line returned, such as "a.txt line 3". It may
 	// be slow, so use it for errors only.
 	Position() string
+}
+
+// A Source hands a task the input in the form that its algorithm declared.
+type Source interface {
+	// Lines starts to read a worker's lines from the first.
+	Lines() (Lines, error)
+	// Table loads a worker's rows, and waits until every worker has. With a
+	// nil alloc they go into ordinary memory. Later calls return the same table.
+	Table(alloc Allocator) (*Table, error)
+	// Description waits until every worker has loaded its table. The master
+	// may call it too.
+	Description() (*Description, error)
+}
+
+// EachLine calls f for each of a worker's lines that is not blank, with the
+// spaces around it removed. An error from f gains the file and line.
+func EachLine(source Source, f func(line []byte) error) error {
+	lines, err := source.Lines()
+	if err != nil {
+		return err
+	}
+	for {
+		line, err := lines.Next()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		if err := f(line); err != nil {
+			return fmt.Errorf("%s: %w", lines.Position(), err)
+		}
+	}
 }

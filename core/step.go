@@ -1,0 +1,89 @@
+package core
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/rand/v2"
+	"strconv"
+)
+
+// A TaskID is 0 for the master, and 1 to W for the workers.
+type TaskID int
+
+// Master is the master's TaskID.
+const Master TaskID = 0
+
+func (id TaskID) String() string {
+	if id == Master {
+		return "master"
+	}
+	return "worker " + strconv.Itoa(int(id))
+}
+
+// A Task is one attempt at being the master or a worker of a job.
+type Task struct {
+	Job     string
+	ID      TaskID
+	Attempt int // from 1
+	Workers int
+	// Iterations is the job's limit.
+	Iterations int
+	Seed       int64
+}
+
+// A Result is what one task computed in one iteration. Data is borrowed and
+// read-only: copy what must outlive the call that was given it.
+type Result struct {
+	// Data is in the form that package serializer defines, or empty for none.
+	Data []byte
+	// Halt, from the master, ends the job. From a worker it is a vote to.
+	Halt bool
+}
+
+// A Draft is a result being written, into a buffer that the loop reuses.
+type Draft struct {
+	bytes.Buffer
+	Halt bool
+}
+
+// Set replaces the draft with a copy of r.
+func (d *Draft) Set(r Result) {
+	d.Reset()
+	d.Write(r.Data)
+	d.Halt = r.Halt
+}
+
+// Result returns a view of the draft, valid until the draft changes.
+func (d *Draft) Result() Result {
+	return Result{Data: d.Bytes(), Halt: d.Halt}
+}
+
+// A Stream yields an iteration's worker results once each, in worker order,
+// and then io.EOF. Each is valid until the next call.
+type Stream func() (worker TaskID, result Result, err error)
+
+// A Step is a task's place in the loop, shared by its plugins.
+type Step struct {
+	Task
+	// Iteration counts from 1. Outside an iteration it is the last completed.
+	Iteration int
+	// Master is the latest master result. The coordinator's AfterIteration
+	// moves it from n-1 to n.
+	Master Result
+	// Result is this task's own, empty when an iteration begins.
+	Result Draft
+	// Results and Unanimous are set on the master, by the coordinator's
+	// BeforeIteration. Unanimous says that the workers voted the job to a halt.
+	Results   Stream
+	Unanimous bool
+}
+
+// Rand returns a new generator that depends only on the job's seed, the task
+// and the iteration, so that a repeated iteration draws the same numbers.
+func (s *Step) Rand() *rand.Rand {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[0:], uint64(s.Seed))
+	binary.LittleEndian.PutUint64(key[8:], uint64(s.ID))
+	binary.LittleEndian.PutUint64(key[16:], uint64(s.Iteration))
+	return rand.New(rand.NewChaCha8(key))
+}

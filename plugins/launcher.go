@@ -1,0 +1,67 @@
+package plugins
+
+import (
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/guagua-go/guagua/core"
+)
+
+// Links carry opaque frames between the master and each worker, whole and in
+// order. A frame to or from a task that has died is lost, which is no error:
+// that is for the supervisor to judge. One goroutine uses them at a time.
+type Links interface {
+	// Send delivers one frame, made of head and then body, and keeps neither.
+	Send(to core.TaskID, head, body []byte) error
+	// Receive waits for a frame from any peer. The frame is valid until the
+	// next Receive. At a deadline that is not zero, the error is
+	// os.ErrDeadlineExceeded.
+	Receive(deadline time.Time) (from core.TaskID, frame []byte, err error)
+}
+
+// A Launch is what a launcher is told of its job.
+type Launch struct {
+	Settings Settings
+	Workers  int
+	// Log receives what tasks write to Seat.Log. It is safe for concurrent use.
+	Log io.Writer
+	// Serve runs a task to its end in this process.
+	Serve func(Seat)
+}
+
+// A Launcher starts the tasks of one job.
+type Launcher interface {
+	Start(id core.TaskID) (Process, error)
+	// Close frees what the launcher holds, once its tasks have ended.
+	Close() error
+}
+
+// A Process is the supervisor's end of a task.
+type Process struct {
+	// Control is the other end of Seat.Control. It reaches io.EOF when the
+	// task ends.
+	Control io.ReadWriter
+	Page    *Page
+	// Kill ends the task at once, whatever it is doing.
+	Kill func()
+	// Wait returns when the task has ended, with the cause if it died. It is
+	// called once, after Control has been read to its end.
+	Wait func() error
+}
+
+// A Seat is the task's end of a Process.
+type Seat struct {
+	Control io.ReadWriter
+	Page    *Page
+	Links   Links
+	// Interrupt makes calls on Links fail, now and later. Any goroutine may
+	// call it.
+	Interrupt func()
+	Log       io.Writer
+}
+
+// A Page is memory that a task writes and its supervisor reads, so that even
+// a frozen task can be placed. It holds no pointers: processes may share it.
+// What its words mean is the runtime's affair.
+type Page [4]atomic.Uint64
