@@ -65,7 +65,7 @@ func (l *Loop) End(outcome Outcome) error {
 func (l *Loop) iterate() error {
 	step := &l.Step
 	step.Result.Set(Result{})
-	defer func() { step.Results, step.Unanimous = nil, false }()
+	defer func() { step.Results, step.Absent, step.Unanimous = nil, nil, false }()
 
 	for _, in := range l.Interceptors {
 		if err := l.hook(in.Name, BeforeIteration, in.BeforeIteration); err != nil {

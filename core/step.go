@@ -72,9 +72,12 @@ type Step struct {
 	Master Result
 	// Result is this task's own, empty when an iteration begins.
 	Result Draft
-	// Results and Unanimous are set on the master, by the coordinator's
-	// BeforeIteration. Unanimous says that the workers voted the job to a halt.
-	Results   Stream
+
+	// The rest is set on the master, by the coordinator's BeforeIteration.
+	Results Stream
+	// Absent lists the workers that a partial barrier left out of Results.
+	Absent []TaskID
+	// Unanimous says that the workers voted the job to a halt.
 	Unanimous bool
 }
 

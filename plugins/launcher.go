@@ -8,18 +8,6 @@ import (
 	"github.com/guagua-go/guagua/core"
 )
 
-// Links carry opaque frames between the master and each worker, whole and in
-// order. A frame to or from a task that has died is lost, which is no error:
-// that is for the supervisor to judge. One goroutine uses them at a time.
-type Links interface {
-	// Send delivers one frame, made of head and then body, and keeps neither.
-	Send(to core.TaskID, head, body []byte) error
-	// Receive waits for a frame from any peer. The frame is valid until the
-	// next Receive. At a deadline that is not zero, the error is
-	// os.ErrDeadlineExceeded.
-	Receive(deadline time.Time) (from core.TaskID, frame []byte, err error)
-}
-
 // A Launch is what a launcher is told of its job.
 type Launch struct {
 	Settings Settings
@@ -43,6 +31,8 @@ type Process struct {
 	// task ends.
 	Control io.ReadWriter
 	Page    *Page
+	// CPU, which may be nil, returns the processor time used so far.
+	CPU func() time.Duration
 	// Kill ends the task at once, whatever it is doing.
 	Kill func()
 	// Wait returns when the task has ended, with the cause if it died. It is
