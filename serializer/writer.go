@@ -49,11 +49,19 @@ func (w *Writer) Write(t Token) error {
 	if err := w.head(&t); err != nil {
 		return err
 	}
-	if w.dst.Len()+len(t.Bytes) > w.limit {
+	if err := w.Fits(len(t.Bytes)); err != nil {
 		w.dst.Truncate(start)
-		return TooLarge(w.limit)
+		return err
 	}
 	w.dst.Write(t.Bytes)
+	return nil
+}
+
+// Fits fails with [ErrTooLarge] if n more bytes would pass the limit.
+func (w *Writer) Fits(n int) error {
+	if w.dst.Len()+n > w.limit {
+		return TooLarge(w.limit)
+	}
 	return nil
 }
 
