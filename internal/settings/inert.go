@@ -1,0 +1,99 @@
+package settings
+
+import "github.com/guagua-go/guagua/plugins"
+
+// Keys that flags set, but that have no effect. Each summary is the reason.
+var (
+	ZooKeeper    = plugins.List("guagua.zk.servers", "", noZooKeeper)
+	LibJars      = plugins.List("guagua.libjars", "", noJars)
+	MasterResult = plugins.Text("guagua.master.result.class", "", noClasses)
+	WorkerResult = plugins.Text("guagua.worker.result.class", "", noClasses)
+)
+
+// The reasons why a key has no effect.
+const (
+	noClasses   = "only a JVM needs result classes"
+	noJars      = "only a JVM needs jars and main classes"
+	noJVMFlags  = "only a JVM takes these flags"
+	noHeap      = "only a JVM needs to share out its heap and spill from it"
+	noNetty     = "it tunes Netty, which only the Java version uses"
+	noPolling   = "it tunes polling, which only the Java version does"
+	noZooKeeper = "this version does not use ZooKeeper"
+	noYARN      = "this version does not run on YARN"
+	noPartial   = "this version has no partial barrier, and waits for every worker"
+	noCombining = "this version does not combine splits; guagua.worker.number sets the number of workers"
+	noStandby   = "this version runs one master, with none standing by"
+)
+
+// inertKeys lists the keys of Java's Guagua that are accepted without effect,
+// each followed by its corrected spellings. Each summary is the reason.
+func inertKeys() []plugins.Spec {
+	const (
+		text, list, truth = plugins.TypeText, plugins.TypeList, plugins.TypeBool
+		whole, number     = plugins.TypeInt, plugins.TypeFloat
+		duration, size    = plugins.TypeDuration, plugins.TypeSize
+	)
+	key := func(reason string, t plugins.Type, key string, aliases ...string) plugins.Spec {
+		return plugins.Spec{Key: key, Aliases: aliases, Type: t, Summary: reason}
+	}
+	return []plugins.Spec{
+		MasterResult.Spec,
+		WorkerResult.Spec,
+
+		LibJars.Spec,
+		key(noJars, list, "guagua.yarn.app.lib.jar"),
+		key(noJars, text, "guagua.yarn.app.jar"),
+		key(noJars, text, "guagua.yarn.master.main"),
+
+		key(noJVMFlags, text, "guagua.yarn.master.args"),
+		key(noJVMFlags, text, "guagua.yarn.container.args"),
+		key(noJVMFlags, text, "guagua.child.zkserver.opts"),
+		key(noJVMFlags, text, "mapred.child.java.opts"),
+
+		key(noHeap, number, "guagua.master.workeresults.memoryFraction", "guagua.master.workerresults.memoryFraction"),
+		key(noHeap, number, "guagua.data.memoryFraction"),
+		key(noHeap, text, "guagua.data.tmpfolder"),
+
+		key(noNetty, whole, "guagua.netty.sever.port", "guagua.netty.server.port"),
+		key(noNetty, whole, "guagua.cleanup.interval"),
+		key(noNetty, duration, "guagua.worker.getresult.timeout"),
+		key(noNetty, duration, "guagua.master.server.restart.timeout"),
+		key(noNetty, duration, "guagua.master.unregister.wait.timeout"),
+		key(noNetty, truth, "guagua.master.result.nonspill"),
+		key(noNetty, whole, "guagua.master.result.merge.threshold"),
+
+		key(noPolling, duration, "guagua.coordinator.sleep.unit"),
+		key(noPolling, truth, "guagua.coordinator.fixed.sleep.enable"),
+
+		ZooKeeper.Spec,
+		key(noZooKeeper, duration, "guagua.zk.session.timeout"),
+		key(noZooKeeper, whole, "guagua.zk.max.attempt", "guagua.zk.max.attempts"),
+		key(noZooKeeper, duration, "guagua.zk.retry.wait.mills", "guagua.zk.retry.wait.millis"),
+		key(noZooKeeper, truth, "guagua.zk.cleanup.enable"),
+		key(noZooKeeper, truth, "guagua.zk.heartbeat.enabled"),
+		key(noZooKeeper, truth, "guagua.zk.embedbed.isInClient", "guagua.zk.embedded.isInClient"),
+		key(noZooKeeper, truth, "guagua.zk.embeded", "guagua.zk.embedded"),
+		key(noZooKeeper, text, "guagua.zk.cluster.server.folder"),
+		key(noZooKeeper, whole, "guagua.master.result.thread.number"),
+
+		key(noYARN, text, "guagua.yarn.queue.name"),
+		key(noYARN, text, "guagua.yarn.app.name"),
+		key(noYARN, whole, "guagua.yarn.master.priority"),
+		key(noYARN, size, "guagua.yarn.master.memory"),
+		key(noYARN, whole, "guagua.yarn.master.vcores"),
+		key(noYARN, size, "guagua.child.memory"),
+		key(noYARN, whole, "guagua.yarn.task.vcores"),
+		key(noYARN, whole, "guagua.yarn.max.container.attempts"),
+		key(noYARN, whole, "guagua.yarn.status.rpc.port"),
+
+		key(noPartial, number, "guagua.min.workers.ratio"),
+		key(noPartial, duration, "guagua.min.workers.timeout"),
+		key(noPartial, duration, "guagua.computation.time.threshold"),
+		key(noPartial, whole, "guagua.straggler.iterators", "guagua.straggler.iterations"),
+
+		key(noCombining, truth, "guagua.split.combinable"),
+		key(noCombining, whole, "guagua.split.maxCombinedSplitSize"),
+
+		key(noStandby, whole, "guagua.master.number"),
+	}
+}

@@ -1,0 +1,61 @@
+package settings
+
+import "github.com/guagua-go/guagua/plugins"
+
+const systemInterceptors = "timer,memstats"
+
+// The runtime's own keys. Those that Java's Guagua has keep its spelling.
+var (
+	Name       = plugins.Text("guagua.job.name", "", "The job's name in logs and reports.")
+	Algorithm  = plugins.Text("guagua.algorithm", "", "The plugin that supplies both worker and master: a name or the path of a module.")
+	Worker     = plugins.Text("guagua.worker.computable.class", "", "The workers' plugin, in place of the algorithm's.")
+	Master     = plugins.Text("guagua.master.computable.class", "", "The master's plugin, in place of the algorithm's.")
+	Workers    = plugins.Int("guagua.worker.number", 0, "How many workers to start; 0 means one per core.").AtLeast("0").AtMost("4096")
+	Iterations = plugins.Int("guagua.iteration.count", 50, "The most iterations to run. An algorithm's own limit replaces the default.").
+			AtLeast("1").AtMost("2147483647")
+	WorkerHalt = plugins.Bool("guagua.worker.halt.enable", true, "Whether the job ends when every worker votes to halt. The master can always end it.")
+
+	MasterInterceptors = plugins.List("guagua.master.intercepters", "", "The master's interceptors, which follow its system interceptors.").
+				Also("guagua.master.interceptors")
+	WorkerInterceptors = plugins.List("guagua.worker.intercepters", "", "The workers' interceptors, which follow their system interceptors.").
+				Also("guagua.worker.interceptors")
+	MasterSystem = plugins.List("guagua.master.system.intercepters", systemInterceptors,
+		"The master's first interceptors. The coordinator follows them unless the list names one. Empty means the default.").
+		Also("guagua.master.system.interceptors")
+	WorkerSystem = plugins.List("guagua.worker.system.intercepters", systemInterceptors,
+		"The workers' first interceptors. The coordinator follows them unless the list names one. Empty means the default.").
+		Also("guagua.worker.system.interceptors")
+
+	Coordinator      = plugins.Text("guagua.coordinator", "direct", "The plugin that carries results between tasks.")
+	Launcher         = plugins.Text("guagua.launcher", "local", "The plugin that starts the tasks.")
+	MasterSerializer = plugins.Text("guagua.master.io.serializer", "msgpack", "How the master's results travel: a serializer, or a chain such as json+gzip.")
+	WorkerSerializer = plugins.Text("guagua.worker.io.serializer", "msgpack", "How the workers' results travel: a serializer, or a chain such as json+gzip.")
+	Plugins          = plugins.List("guagua.plugins", "", "WASM modules to load, or folders of them.")
+
+	Inputs     = plugins.List("guagua.input.dir", "", "The files and folders to read.").Also("guagua.yarn.input.dir", "mapred.input.dir")
+	OutputFile = plugins.Text("guagua.output.file", "", "The file that receives the final result, as JSON.")
+	OutputDir  = plugins.Text("guagua.output.dir", "", "The folder that receives the rows that workers emit.")
+
+	Label     = plugins.Text("guagua.data.label", "", "The column to predict, by name or by number from 1. Empty means the last.")
+	Ignore    = plugins.List("guagua.data.ignore", "", "The columns to leave out, by name or by number from 1.")
+	Separator = plugins.Text("guagua.data.separator", "auto", "What separates columns: auto, comma, semicolon, tab, bar, space or one character.")
+	Header    = plugins.Text("guagua.data.header", "auto", "Whether the first row names the columns.", "auto", "true", "false")
+	Decimal   = plugins.Text("guagua.data.decimal", "auto", "The decimal mark in the data.", "auto", "point", "comma")
+
+	Timeout = plugins.Duration("guagua.task.timeout", "600000", "How long a task may go without progress, leaving out its time at the barrier.").
+		AtLeast("1ms")
+	ResultLimit = plugins.Size("guagua.result.max.size", "256MiB", "The largest result that a task may send.").AtLeast("1KiB").AtMost("1GiB")
+	Seed        = plugins.Int("guagua.seed", 0, "The seed of the job's random numbers.")
+	LogLevel    = plugins.Text("guagua.log.level", "info", "The least severe messages to log.", "trace", "debug", "info", "warn", "error", "off")
+)
+
+// ownKeys lists the keys above in the order of the reference.
+func ownKeys() []plugins.Option {
+	return []plugins.Option{
+		Name, Algorithm, Worker, Master, Workers, Iterations, WorkerHalt,
+		MasterInterceptors, WorkerInterceptors, MasterSystem, WorkerSystem,
+		Coordinator, Launcher, MasterSerializer, WorkerSerializer, Plugins,
+		Inputs, OutputFile, OutputDir, Label, Ignore, Separator, Header, Decimal,
+		Timeout, ResultLimit, Seed, LogLevel,
+	}
+}

@@ -1,0 +1,121 @@
+// Package settings gathers a job's flat keys from files, definitions and flags,
+// checks them against their declarations, and remembers where each was set.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/guagua-go/guagua/plugins"
+)
+
+const defaultOrigin = "default"
+
+// A Set is the settings given so far. Its zero value is empty. A later call
+// wins over an earlier one, whichever spelling of a key each used.
+type Set struct {
+	given []setting
+}
+
+// A setting is one value as it was given.
+type setting struct {
+	key, text, origin string
+	inFile            bool
+	final             bool // files cannot change it
+}
+
+// Put sets key. The origin, such as a flag, appears in messages.
+func (s *Set) Put(key, text, origin string) {
+	s.given = append(s.given, setting{key: key, text: text, origin: origin})
+}
+
+// Define sets the key=value of a -D flag, cut at the first equals sign.
+func (s *Set) Define(pair string) error {
+	key, text, ok := strings.Cut(pair, "=")
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		return fmt.Errorf("-D %q: write -D key=value, with no spaces around the =", pair)
+	}
+	s.Put(key, text, "-D")
+	return nil
+}
+
+// Own returns the runtime's keys that were set, checked. It passes over all
+// other keys, even misspelt ones, as they cannot be judged without the plugins.
+func (s *Set) Own() (plugins.Settings, error) {
+	c := newCatalogue(nil)
+	var own Set
+	for _, g := range s.given {
+		if c.bySpelling[g.key] != nil {
+			own.given = append(own.given, g)
+		}
+	}
+	values, _, err := own.resolve(c)
+	return values, err
+}
+
+// Resolve checks every value in force against the runtime's keys and the given
+// options, of which the first to declare a key wins. It returns what was set,
+// foreign keys included, under canonical keys, and a line for each setting that
+// has no effect. Its error lists all faults.
+func (s *Set) Resolve(options []plugins.Spec) (values plugins.Settings, notices []string, err error) {
+	return s.resolve(newCatalogue(options))
+}
+
+func (s *Set) resolve(c *catalogue) (plugins.Settings, []string, error) {
+	inForce, notices := s.merge(c)
+	values := plugins.Settings{}
+	var faults []error
+	for _, key := range slices.Sorted(maps.Keys(inForce)) {
+		g := inForce[key]
+		values[key] = g.text
+		if err := c.check(g.key, g.text); err != nil {
+			faults = append(faults, fmt.Errorf("%s (%s): %w", g.key, g.origin, err))
+		} else if d := c.bySpelling[key]; d != nil && d.source == fromJava {
+			notices = append(notices, g.withoutEffect(d.Summary))
+		}
+	}
+	if len(faults) > 0 {
+		return nil, notices, errors.Join(faults...)
+	}
+	return values, notices, nil
+}
+
+// Origin returns where one of the runtime's keys was set, or "default".
+func (s *Set) Origin(key string) string {
+	inForce, _ := s.merge(newCatalogue(nil))
+	if g, ok := inForce[key]; ok {
+		return g.origin
+	}
+	return defaultOrigin
+}
+
+// merge returns the settings in force by canonical key, and a notice for each
+// that a final value blocked.
+func (s *Set) merge(c *catalogue) (inForce map[string]setting, notices []string) {
+	inForce = map[string]setting{}
+	finals := map[string]setting{}
+	for _, g := range s.given {
+		key := c.canonical(g.key)
+		if final, blocked := finals[key]; blocked && g.inFile {
+			if g.text != final.text {
+				notices = append(notices, g.withoutEffect("it is final in "+final.origin+"; use -D to override that"))
+			}
+			continue
+		}
+		if g.final {
+			finals[key] = g
+		}
+		inForce[key] = g
+		if meansDefault(key, g.text) {
+			delete(inForce, key)
+		}
+	}
+	return inForce, notices
+}
+
+func (g setting) withoutEffect(reason string) string {
+	return fmt.Sprintf("%s (%s) has no effect: %s", g.key, g.origin, reason)
+}
