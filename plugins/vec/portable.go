@@ -36,13 +36,21 @@ func sumPortable(x []float64) float64 {
 
 func expPortable(dst, src []float64) {
 	for i, x := range src {
-		dst[i] = math.Exp(x)
+		if x > 709 { // on amd64, math.Exp overflows a little too soon
+			dst[i] = math.Exp(x-1) * math.E
+		} else {
+			dst[i] = math.Exp(x)
+		}
 	}
 }
 
 func logPortable(dst, src []float64) {
 	for i, x := range src {
-		dst[i] = math.Log(x)
+		if x < 0x1p-1022 { // on amd64, math.Log misreads subnormal numbers
+			dst[i] = math.Log(x*0x1p52) - 52*math.Ln2
+		} else {
+			dst[i] = math.Log(x)
+		}
 	}
 }
 
@@ -65,20 +73,21 @@ func logLossPortable(margins, labels []float64, bias float64) float64 {
 	return total
 }
 
-func momentsPortable(sums, squares, rows, centre []float64) {
-	for ; len(rows) > 0; rows = rows[len(centre):] {
-		for j, c := range centre {
-			d := rows[j] - c
+func momentsPortable(sums, squares, rows, centre []float64, n int) {
+	for i := range n {
+		for j, x := range rowOf(rows, i, len(centre)) {
+			d := x - centre[j]
 			sums[j] += d
 			squares[j] += d * d
 		}
 	}
 }
 
-func standardisePortable(rows, shift, scale []float64) {
-	for ; len(rows) > 0; rows = rows[len(shift):] {
-		for j, s := range shift {
-			rows[j] = (rows[j] - s) * scale[j]
+func standardisePortable(rows, shift, scale []float64, n int) {
+	for i := range n {
+		row := rowOf(rows, i, len(shift))
+		for j, x := range row {
+			row[j] = (x - shift[j]) * scale[j]
 		}
 	}
 }

@@ -7,8 +7,13 @@
 // arguments, although arguments that overlap give meaningless numbers unless
 // the function allows it.
 //
-// On one [Tier], the same numbers always give the same bits, wherever they lie
-// in memory. Tiers add in different orders, so their last digits differ.
+// A pass over many rows is fastest if it calls [RowDots] and then [Accumulate]
+// on consecutive runs of about 12 KB, and of at least 8 rows: a run then stays
+// in the first-level cache, and both functions prefetch what follows it.
+//
+// On one [Tier], the same call always gives the same bits, wherever its
+// arguments lie in memory. Tiers add in different orders, so their last digits
+// differ.
 package vec
 
 import (
@@ -17,46 +22,62 @@ import (
 	"math/bits"
 )
 
+//go:generate go run -C gen . -pkg vec -out ../kernels_amd64.s -stubs ../kernels_amd64.go
+
+// A tier is a set of instructions. A processor that has one has those below it.
+type tier int
+
+const (
+	portable tier = iota
+	avx2
+	avx512
+)
+
+var (
+	tierNames = [...]string{portable: "portable", avx2: "avx2", avx512: "avx512"}
+	active    = bestTier()
+)
+
 // Tier names the instructions in use: "avx512", "avx2" or "portable".
 // GODEBUG=cpu.avx512f=off rules out the first, and GODEBUG=cpu.avx2=off the
 // first two.
-func Tier() string { return "portable" }
+func Tier() string { return tierNames[active] }
 
 // RowDots sets dst[i] to the dot product of row i and w.
 func RowDots(dst, rows, w []float64) {
 	checkMatrix("RowDots", "rows", len(rows), len(dst), len(w))
-	rowDotsPortable(dst, rows, w)
+	rowDots(dst, rows, w)
 }
 
 // Accumulate adds coef[i] times row i to dst, for every row.
 func Accumulate(dst, rows, coef []float64) {
 	checkMatrix("Accumulate", "rows", len(rows), len(coef), len(dst))
-	accumulatePortable(dst, rows, coef)
+	accumulate(dst, rows, coef)
 }
 
 // Add adds src[i] to dst[i].
 func Add(dst, src []float64) {
 	checkLength("Add", "src", len(src), len(dst))
-	addPortable(dst, src)
+	add(dst, src)
 }
 
 // Sum returns the total of x.
 func Sum(x []float64) float64 {
-	return sumPortable(x)
+	return sum(x)
 }
 
-// Exp sets dst[i] to e to the power of src[i], within 2 units in the last
+// Exp sets dst[i] to e to the power of src[i], to about 2 units in the last
 // place. The special cases are those of [math.Exp]. dst may be src.
 func Exp(dst, src []float64) {
 	checkLength("Exp", "src", len(src), len(dst))
-	expPortable(dst, src)
+	exp(dst, src)
 }
 
-// Log sets dst[i] to the natural logarithm of src[i], within 2 units in the
+// Log sets dst[i] to the natural logarithm of src[i], to about 2 units in the
 // last place. The special cases are those of [math.Log]. dst may be src.
 func Log(dst, src []float64) {
 	checkLength("Log", "src", len(src), len(dst))
-	logPortable(dst, src)
+	log(dst, src)
 }
 
 // LogLoss returns the total log-loss of the scores z = margins[i] + bias
@@ -64,7 +85,7 @@ func Log(dst, src []float64) {
 // loss, sigmoid(z) - label. Both keep their relative accuracy for any finite z.
 func LogLoss(margins, labels []float64, bias float64) float64 {
 	checkLength("LogLoss", "labels", len(labels), len(margins))
-	return logLossPortable(margins, labels, bias)
+	return logLoss(margins, labels, bias)
 }
 
 // Moments adds, for each value x in column j of rows, x - centre[j] to sums[j]
@@ -72,16 +93,16 @@ func LogLoss(margins, labels []float64, bias float64) float64 {
 func Moments(sums, squares, rows, centre []float64) {
 	checkLength("Moments", "sums", len(sums), len(centre))
 	checkLength("Moments", "squares", len(squares), len(centre))
-	countRows("Moments", "rows", len(rows), len(centre))
-	momentsPortable(sums, squares, rows, centre)
+	n := countRows("Moments", "rows", len(rows), len(centre))
+	moments(sums, squares, rows, centre, n)
 }
 
 // Standardise replaces each value x in column j of rows with
 // (x - shift[j]) * scale[j].
 func Standardise(rows, shift, scale []float64) {
 	checkLength("Standardise", "scale", len(scale), len(shift))
-	countRows("Standardise", "rows", len(rows), len(shift))
-	standardisePortable(rows, shift, scale)
+	n := countRows("Standardise", "rows", len(rows), len(shift))
+	standardise(rows, shift, scale, n)
 }
 
 // MatMul sets dst (m x n) to the product of a (m x k) and b (k x n).
@@ -93,7 +114,7 @@ func MatMul(dst, a, b []float32, m, k, n int) {
 		clear(dst)
 		return
 	}
-	matMulPortable(dst, a, b, m, k, n)
+	matMul(dst, a, b, m, k, n)
 }
 
 // Nearest sets index[i] to the centroid nearest to row i, the lowest on a tie,
@@ -106,7 +127,7 @@ func Nearest(index []int32, distance, rows, centroids []float64, dim int) {
 	if k := countRows("Nearest", "centroids", len(centroids), dim); k < 1 || k > math.MaxInt32 {
 		panic(fmt.Sprintf("vec.Nearest: there are %d centroids, want 1 to %d", k, math.MaxInt32))
 	}
-	nearestPortable(index, distance, rows, centroids, dim)
+	nearest(index, distance, rows, centroids, dim)
 }
 
 func checkLength(function, argument string, length, want int) {
