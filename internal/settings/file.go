@@ -20,6 +20,8 @@ const (
 	maxSettings = 20_000
 )
 
+var errTooMany = fmt.Errorf("there are more than %d settings, the limit for one file", maxSettings)
+
 // A property is a setting as a file holds it.
 type property struct {
 	key, text string
@@ -99,7 +101,7 @@ func parse(extension string, data []byte) ([]property, error) {
 
 func checkProperties(properties []property) error {
 	if len(properties) > maxSettings {
-		return fmt.Errorf("there are more than %d settings, the limit for one file", maxSettings)
+		return errTooMany
 	}
 	for _, p := range properties {
 		if p.key == "" {

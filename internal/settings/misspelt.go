@@ -2,8 +2,10 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 
@@ -14,6 +16,9 @@ import (
 // that belongs to Hadoop or to the user.
 func (c *catalogue) checkUnknown(key string) error {
 	const unknown = "there is no such setting; "
+	if strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return fmt.Errorf("the key %q holds an invisible character, such as a no-break space: type it afresh", key)
+	}
 	if meant, ok := c.rephrased(key); ok {
 		return errors.New(unknown + "did you mean " + meant + "?")
 	}

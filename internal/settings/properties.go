@@ -49,6 +49,8 @@ func splitEntries(text string) ([]entry, error) {
 		}
 		backslashes := len(line) - len(strings.TrimRight(line, `\`))
 		switch {
+		case len(entries) == maxSettings:
+			return nil, errTooMany
 		case backslashes%2 == 0:
 			entries = append(entries, entry{strings.Join(pending, "") + line, i + 1 - len(pending)})
 			pending = nil

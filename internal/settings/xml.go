@@ -47,7 +47,10 @@ func parseXML(text string) ([]property, error) {
 			return nil, err
 		}
 		start, ok := token.(xml.StartElement)
-		switch {
+		stray, _ := token.(xml.CharData)
+		switch stray = bytes.TrimSpace(stray); {
+		case rooted && len(stray) > 0:
+			return nil, fmt.Errorf("line %d: the text %.40q is outside any <property>: remove it, or make it a comment", line, stray)
 		case !ok:
 		case start.Name.Local == "configuration": // Hadoop lets these nest
 			rooted = true

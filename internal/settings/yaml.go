@@ -30,7 +30,7 @@ func parseYAML(text string) ([]property, error) {
 		if err := d.Decode(&document); err == io.EOF {
 			break
 		} else if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w (common causes: a tab or no-break space in the layout, or an unquoted value with a colon or a leading symbol)", err)
 		}
 		if isNull(document.Content[0]) {
 			continue
@@ -163,7 +163,7 @@ func (f *flattener) merge(bases []*yaml.Node, taken map[string]int, depth int) (
 // count adds a node with the given text to the document's expansion.
 func (f *flattener) count(line int, text string) error {
 	if f.expansion += nodeCost + len(text); f.expansion > maxExpansion {
-		return fmt.Errorf("line %d: the document expands past the limit of %d MiB: use fewer aliases", line, maxExpansion>>20)
+		return fmt.Errorf("line %d: the document expands past the limit of %d MiB: use fewer aliases or shorter lists", line, maxExpansion>>20)
 	}
 	return nil
 }
