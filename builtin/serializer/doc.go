@@ -1,0 +1,3 @@
+// Package serializer has one folder for each built-in serializer, and the tests
+// that apply to them all.
+package serializer
