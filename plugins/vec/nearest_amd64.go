@@ -1,9 +1,6 @@
 package vec
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // A tile holds a few rows column by column, which is how the kernels search them.
 type tile struct {
@@ -46,7 +43,10 @@ func nearest(index []int32, distance, rows, centroids []float64, dim int) {
 func (t *tile) resize(height, dim int) {
 	const spareColumns = 7 // the kernels fill up to eight columns at a time
 	size := height * (dim + spareColumns)
-	t.height, t.values = height, slices.Grow(t.values[:0], size)[:size]
+	if cap(t.values) < size {
+		t.values = make([]float64, size)
+	}
+	t.height, t.values = height, t.values[:size]
 }
 
 func (t *tile) fill(rows []float64, dim int) {
