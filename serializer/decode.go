@@ -19,6 +19,9 @@ import (
 //   - nil gives the zero value.
 //   - An any gets nil, bool, int64, uint64 (above the range of int64), float64,
 //     string, []byte, []any, map[string]any, []float64, []float32, []int64 or []int32.
+//
+// No length is believed beyond the bytes that back it: memory grows with the
+// number of values in data, times the size of the Go types that they go into.
 func Decode(data []byte, v any) error {
 	pointer := reflect.ValueOf(v)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {

@@ -3,9 +3,7 @@ package serializer_test
 import (
 	"math"
 	"reflect"
-	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -163,24 +161,6 @@ func TestDecodeTakesAnyExtHeader(t *testing.T) {
 		must(t, serializer.Decode(unhex(t, text), &got))
 		if !slices.Equal(got, []int32{-2}) {
 			t.Errorf("%s: got %v, want [-2]", text, got)
-		}
-	}
-}
-
-func TestDecodeMemoryFollowsTheInput(t *testing.T) {
-	for _, text := range []string{
-		"dd 7fffffff" + strings.Repeat("00", 1<<16),
-		strings.Repeat("dc ffff", 60) + strings.Repeat("00", 1<<16),
-		"dc ffff" + strings.Repeat("00", 0xffff),
-		"de ffff" + strings.Repeat("a0 c0", 0xffff),
-	} {
-		data := unhex(t, text)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_ = serializer.Decode(data, new(any))
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; used > 40*uint64(len(data)) {
-			t.Errorf("%.20s: %d bytes took %d to decode", text, len(data), used)
 		}
 	}
 }

@@ -1,11 +1,13 @@
 //go:build !race
 
-// The race detector makes pools drop their items, and so adds allocations.
+// The race detector adds allocations, and makes pools drop their items.
 
 package serializer_test
 
 import (
 	"bytes"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/guagua-go/guagua/serializer"
@@ -47,6 +49,24 @@ func TestAllocations(t *testing.T) {
 	for _, op := range operations(t, 1000) {
 		if got := testing.AllocsPerRun(100, func() { must(t, op.run()) }); got != op.allocs {
 			t.Errorf("%s: got %v allocations, want %v", op.name, got, op.allocs)
+		}
+	}
+}
+
+func TestDecodeMemoryFollowsTheInput(t *testing.T) {
+	for _, text := range []string{
+		"dd 7fffffff" + strings.Repeat("00", 1<<16),
+		strings.Repeat("dc ffff", 60) + strings.Repeat("00", 1<<16),
+		"dc ffff" + strings.Repeat("00", 0xffff),
+		"de ffff" + strings.Repeat("a0 c0", 0xffff),
+	} {
+		data := unhex(t, text)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_ = serializer.Decode(data, new(any))
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; used > 40*uint64(len(data)) {
+			t.Errorf("%.20s: %d bytes took %d to decode", text, len(data), used)
 		}
 	}
 }
