@@ -98,3 +98,29 @@ func (l *Loop) Restore(c Checkpoint) error {
 	}
 	return nil
 }
+
+// A Recovery says how much it takes to put a task back where it was. A greater
+// value takes more.
+type Recovery int
+
+// The kinds of recovery.
+const (
+	// Alone: every plugin is Stateless, so the task can start anywhere.
+	Alone Recovery = iota
+	// FromCheckpoint: some plugins save and restore their state.
+	FromCheckpoint
+	// FromStart: some plugin says nothing of its state.
+	FromStart
+)
+
+// Recovery returns what the most demanding of the loop's plugins takes.
+func (l *Loop) Recovery() Recovery {
+	recovery := Alone
+	for _, k := range l.keepers() {
+		if k.state == nil {
+			return FromStart
+		}
+		recovery = FromCheckpoint
+	}
+	return recovery
+}

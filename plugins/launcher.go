@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"errors"
 	"io"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,8 @@ type Launch struct {
 
 // A Launcher starts the tasks of one job.
 type Launcher interface {
+	// Start begins an attempt at a task, without waiting for it. Any earlier
+	// attempt has ended or been killed.
 	Start(id core.TaskID) (Process, error)
 	// Close frees what the launcher holds, once its tasks have ended.
 	Close() error
@@ -27,10 +30,13 @@ type Launcher interface {
 
 // A Process is the supervisor's end of a task.
 type Process struct {
-	// Control is the other end of Seat.Control. It reaches io.EOF when the
-	// task ends.
+	// Control is the other end of Seat.Control. Reads and writes fail once the
+	// task has ended.
 	Control io.ReadWriter
 	Page    *Page
+	// Placed, which may be nil, reports whether the task has found somewhere
+	// to run. Until then the launcher's deadline applies, and not the task's.
+	Placed func() bool
 	// CPU, which may be nil, returns the processor time used so far.
 	CPU func() time.Duration
 	// Kill ends the task at once, whatever it is doing.
@@ -39,6 +45,10 @@ type Process struct {
 	// called once, after Control has been read to its end.
 	Wait func() error
 }
+
+// ErrNoPlace, wrapped in the error of Process.Wait, says that a task found
+// nowhere to run, so that another attempt would be in vain.
+var ErrNoPlace = errors.New("nowhere to run")
 
 // A Seat is the task's end of a Process.
 type Seat struct {
@@ -49,6 +59,8 @@ type Seat struct {
 	// call it.
 	Interrupt func()
 	Log       io.Writer
+	// Threads is the task's share of the cores.
+	Threads int
 }
 
 // A Page is memory that a task writes and its supervisor reads, so that even

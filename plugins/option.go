@@ -15,17 +15,17 @@ type Option interface{ Declared() Spec }
 // A Spec is the one declaration of a setting. Checks, help and the reference
 // page derive from it.
 type Spec struct {
-	Key     string `msgpack:"key"`
-	Type    Type   `msgpack:"type"`
-	Default string `msgpack:"default"`
-	Summary string `msgpack:"summary"`
+	Key     string `msgpack:"key" json:"key"`
+	Type    Type   `msgpack:"type" json:"type"`
+	Default string `msgpack:"default" json:"default"`
+	Summary string `msgpack:"summary" json:"summary"`
 	// Min and Max, if set, bound a value, written as a value is.
-	Min string `msgpack:"min"`
-	Max string `msgpack:"max"`
+	Min string `msgpack:"min" json:"min,omitempty"`
+	Max string `msgpack:"max" json:"max,omitempty"`
 	// Choices, if any, are the only values of a text.
-	Choices []string `msgpack:"choices"`
+	Choices []string `msgpack:"choices" json:"choices,omitempty"`
 	// Aliases are other spellings of Key.
-	Aliases []string `msgpack:"-"`
+	Aliases []string `msgpack:"-" json:"aliases,omitempty"`
 }
 
 // Declared returns s.

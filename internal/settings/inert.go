@@ -20,7 +20,6 @@ const (
 	noPolling   = "it tunes polling, which only the Java version does"
 	noZooKeeper = "this version does not use ZooKeeper"
 	noYARN      = "this version does not run on YARN"
-	noPartial   = "this version has no partial barrier, and waits for every worker"
 	noCombining = "this version does not combine splits; guagua.worker.number sets the number of workers"
 	noStandby   = "this version runs one master, with none standing by"
 )
@@ -83,13 +82,7 @@ func inertKeys() []plugins.Spec {
 		key(noYARN, whole, "guagua.yarn.master.vcores"),
 		key(noYARN, size, "guagua.child.memory"),
 		key(noYARN, whole, "guagua.yarn.task.vcores"),
-		key(noYARN, whole, "guagua.yarn.max.container.attempts"),
 		key(noYARN, whole, "guagua.yarn.status.rpc.port"),
-
-		key(noPartial, number, "guagua.min.workers.ratio"),
-		key(noPartial, duration, "guagua.min.workers.timeout"),
-		key(noPartial, duration, "guagua.computation.time.threshold"),
-		key(noPartial, whole, "guagua.straggler.iterators", "guagua.straggler.iterations"),
 
 		key(noCombining, truth, "guagua.split.combinable"),
 		key(noCombining, whole, "guagua.split.maxCombinedSplitSize"),

@@ -30,7 +30,7 @@ var (
 	Launcher         = plugins.Text("guagua.launcher", "local", "The plugin that starts the tasks.")
 	MasterSerializer = plugins.Text("guagua.master.io.serializer", "msgpack", "How the master's results travel: a serializer, or a chain such as json+gzip.")
 	WorkerSerializer = plugins.Text("guagua.worker.io.serializer", "msgpack", "How the workers' results travel: a serializer, or a chain such as json+gzip.")
-	Plugins          = plugins.List("guagua.plugins", "", "WASM modules to load, or folders of them.")
+	Plugins          = plugins.List("guagua.plugins", "", "WASM modules and Go libraries whose plugins are wanted by name, or folders of them.")
 
 	Inputs     = plugins.List("guagua.input.dir", "", "The files and folders to read.").Also("guagua.yarn.input.dir", "mapred.input.dir")
 	OutputFile = plugins.Text("guagua.output.file", "", "The file that receives the final result, as JSON.")
@@ -44,6 +44,18 @@ var (
 
 	Timeout = plugins.Duration("guagua.task.timeout", "600000", "How long a task may go without progress, leaving out its time at the barrier.").
 		AtLeast("1ms")
+	Attempts = plugins.Int("guagua.task.max.attempts", 4, "How many times a task may be lost before the job fails.").
+			AtLeast("1").Also("guagua.yarn.max.container.attempts", "mapred.map.max.attempts")
+	CheckpointInterval = plugins.Duration("guagua.checkpoint.interval", "1s", "The time between checkpoints. It is stretched when they are slow to write.")
+	CheckpointDir      = plugins.Text("guagua.checkpoint.dir", "", "The folder in which each job gets one for its checkpoints. Empty means under $GUAGUA_HOME.")
+
+	MinWorkersRatio = plugins.Float("guagua.min.workers.ratio", 1, "The share of the workers with which an iteration may go on. Below 1, results depend on timing.").
+			AtLeast("0").AtMost("1")
+	MinWorkersTimeout = plugins.Duration("guagua.min.workers.timeout", "5000", "How long an iteration waits for all workers before that share is enough.")
+	SlowThreshold     = plugins.Duration("guagua.computation.time.threshold", "40s", "An iteration is slow for a worker if it takes this long, and three times as long as for its peers.")
+	SlowIterations    = plugins.Int("guagua.straggler.iterators", 3, "After how many slow iterations a stateless worker is replaced.").
+				AtLeast("1").Also("guagua.straggler.iterations")
+
 	ResultLimit = plugins.Size("guagua.result.max.size", "256MiB", "The largest result that a task may send.").AtLeast("1KiB").AtMost("1GiB")
 	Seed        = plugins.Int("guagua.seed", 0, "The seed of the job's random numbers.")
 	LogLevel    = plugins.Text("guagua.log.level", "info", "The least severe messages to log.", "trace", "debug", "info", "warn", "error", "off")
@@ -56,6 +68,8 @@ func ownKeys() []plugins.Option {
 		MasterInterceptors, WorkerInterceptors, MasterSystem, WorkerSystem,
 		Coordinator, Launcher, MasterSerializer, WorkerSerializer, Plugins,
 		Inputs, OutputFile, OutputDir, Label, Ignore, Separator, Header, Decimal,
-		Timeout, ResultLimit, Seed, LogLevel,
+		Timeout, Attempts, CheckpointInterval, CheckpointDir,
+		MinWorkersRatio, MinWorkersTimeout, SlowThreshold, SlowIterations,
+		ResultLimit, Seed, LogLevel,
 	}
 }

@@ -9,7 +9,11 @@ import (
 )
 
 // An Entry is a key, its value and where that was set.
-type Entry struct{ Key, Value, Origin string }
+type Entry struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Origin string `json:"origin"`
+}
 
 // List returns every key that takes effect, set or not, and whatever else was
 // set, sorted by key. Texts that look like secrets are masked.
@@ -19,7 +23,7 @@ func (s *Set) List(options []plugins.Spec) []Entry {
 	var entries []Entry
 	for _, d := range c.declarations {
 		if _, set := inForce[d.Key]; !set && d.source != fromJava {
-			entries = append(entries, Entry{d.Key, d.Default, defaultOrigin})
+			entries = append(entries, Entry{d.Key, d.Default, Default})
 		}
 	}
 	for key, g := range inForce {

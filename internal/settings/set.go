@@ -6,13 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/guagua-go/guagua/plugins"
 )
 
-const defaultOrigin = "default"
+// Default is the origin of a value that was not set.
+const Default = "default"
 
 // A Set is the settings given so far. Its zero value is empty. A later call
 // wins over an earlier one, whichever spelling of a key each used.
@@ -39,6 +41,18 @@ func (s *Set) Define(pair string) error {
 		return fmt.Errorf("-D %q: write -D key=value, with no spaces around the =", pair)
 	}
 	s.Put(key, text, "-D")
+	return nil
+}
+
+// MakeAbsolute ties the paths that these keys hold to the working folder.
+func (s *Set) MakeAbsolute(keys ...plugins.Key[string]) (err error) {
+	for i, g := range s.given {
+		if g.text != "" && slices.ContainsFunc(keys, func(k plugins.Key[string]) bool { return k.Key == g.key }) {
+			if s.given[i].text, err = filepath.Abs(g.text); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
@@ -89,7 +103,7 @@ func (s *Set) Origin(key string) string {
 	if g, ok := inForce[key]; ok {
 		return g.origin
 	}
-	return defaultOrigin
+	return Default
 }
 
 // merge returns the settings in force by canonical key, and a notice for each

@@ -1,0 +1,101 @@
+// Package socket links the tasks of one host by Unix sockets that have no
+// names, so nobody else can reach them and nothing is left to clean up.
+package socket
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/guagua-go/guagua/core"
+)
+
+// A Door stands in for a listening socket. A worker makes a socket pair and
+// passes one end through the door to whichever master holds the other side,
+// now or after a restart.
+type Door struct{ inside, outside *os.File }
+
+// NewDoor returns the door of one job.
+func NewDoor() (*Door, error) {
+	fds, err := pair(unix.SOCK_DGRAM)
+	if err != nil {
+		return nil, err
+	}
+	return &Door{os.NewFile(uintptr(fds[0]), "door"), os.NewFile(uintptr(fds[1]), "door")}, nil
+}
+
+// Side returns the side of the door that a task uses.
+func (d *Door) Side(id core.TaskID) *os.File {
+	if id == core.Master {
+		return d.inside
+	}
+	return d.outside
+}
+
+// Close closes both sides. Links that were opened on them stay usable.
+func (d *Door) Close() error { return errors.Join(d.inside.Close(), d.outside.Close()) }
+
+// Pair returns the two ends of a connection.
+func Pair() (ours, theirs *os.File, err error) {
+	fds, err := pair(unix.SOCK_STREAM)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := unix.SetNonblock(fds[0], true); err != nil {
+		return nil, nil, err
+	}
+	return os.NewFile(uintptr(fds[0]), "control"), os.NewFile(uintptr(fds[1]), "control"), nil
+}
+
+func pair(kind int) ([2]int, error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := unix.Socketpair(unix.AF_UNIX, kind, 0)
+	if err != nil {
+		return fds, fmt.Errorf("making a socket pair: %w", err)
+	}
+	unix.CloseOnExec(fds[0])
+	unix.CloseOnExec(fds[1])
+	return fds, nil
+}
+
+// knock makes a connection to the master, and returns the worker's end.
+func knock(door int, worker core.TaskID) (int, error) {
+	fds, err := pair(unix.SOCK_STREAM)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(fds[1])
+	name := binary.LittleEndian.AppendUint32(nil, uint32(worker))
+	for err = unix.EINTR; err == unix.EINTR; {
+		err = unix.Sendmsg(door, name, unix.UnixRights(fds[1]), nil, 0)
+	}
+	if err != nil {
+		unix.Close(fds[0])
+		return 0, fmt.Errorf("connecting to the master: %w", err)
+	}
+	return fds[0], nil
+}
+
+// admit takes the next connection from the door. The error is unix.EAGAIN if
+// there is none.
+func admit(door int) (core.TaskID, int, error) {
+	var name [4]byte
+	rights := make([]byte, unix.CmsgSpace(4))
+	_, n, _, _, err := unix.Recvmsg(door, name[:], rights, unix.MSG_DONTWAIT)
+	if err != nil {
+		return 0, 0, err
+	}
+	messages, _ := unix.ParseSocketControlMessage(rights[:n])
+	if len(messages) == 1 {
+		if fds, _ := unix.ParseUnixRights(&messages[0]); len(fds) == 1 {
+			unix.CloseOnExec(fds[0])
+			return core.TaskID(binary.LittleEndian.Uint32(name[:])), fds[0], nil
+		}
+	}
+	return 0, 0, errors.New("cannot accept another worker: raise the limit on open files (ulimit -n)")
+}

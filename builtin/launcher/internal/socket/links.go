@@ -1,0 +1,186 @@
+package socket
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/plugins"
+)
+
+// The entries of Links.polls. The waiter has the first.
+const (
+	doorPoll      = 1
+	firstPeerPoll = 2
+)
+
+// Links are one task's plugins.Links.
+type Links struct {
+	self   core.TaskID
+	door   int
+	waiter *waiter
+	peers  []*conn       // by task; nil where there is no connection
+	polls  []unix.PollFd // likewise, from firstPeerPoll
+	ready  []core.TaskID // peers that have something to read
+	next   int           // the first of ready that is unread
+	broken bool          // a worker's connection was lost, and it has not been told
+	frame  []byte
+}
+
+// Open returns a task's links, given its side of the door.
+func Open(self core.TaskID, workers int, door *os.File) (*Links, error) {
+	w, err := newWaiter()
+	if err != nil {
+		return nil, err
+	}
+	fd, err := unix.FcntlInt(door.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		w.close()
+		return nil, fmt.Errorf("opening the job's links: %w", err)
+	}
+	peers := 1
+	if self == core.Master {
+		peers += workers
+	}
+	l := &Links{self: self, door: fd, waiter: w, peers: make([]*conn, peers), polls: make([]unix.PollFd, firstPeerPoll+peers)}
+	for i := range l.polls {
+		l.polls[i] = unix.PollFd{Fd: -1, Events: unix.POLLIN}
+	}
+	if self == core.Master {
+		l.polls[doorPoll].Fd = int32(fd)
+	}
+	return l, nil
+}
+
+// Interrupt makes every wait fail, now and later. Any goroutine may call it.
+func (l *Links) Interrupt() { l.waiter.interrupt() }
+
+// Close drops every connection.
+func (l *Links) Close() {
+	for id := range l.peers {
+		l.drop(core.TaskID(id))
+	}
+	l.waiter.close()
+	_ = unix.Close(l.door)
+}
+
+// Send implements plugins.Links.
+func (l *Links) Send(to core.TaskID, head, body []byte) error {
+	if to < 0 || int(to) >= len(l.peers) || to == l.self {
+		return fmt.Errorf("%v has no link to task %d", l.self, int(to))
+	}
+	if n := len(head) + len(body); n > plugins.MaxFrame {
+		return fmt.Errorf("a frame of %d bytes is over the limit of %d", n, plugins.MaxFrame)
+	}
+	if err := l.connect(); err != nil || l.peers[to] == nil {
+		return err
+	}
+	return l.check(to, l.peers[to].send(head, body))
+}
+
+// Receive implements plugins.Links.
+func (l *Links) Receive(deadline time.Time) (core.TaskID, []byte, error) {
+	for {
+		if l.broken {
+			l.broken = false
+			return core.Master, nil, nil
+		}
+		if l.next == len(l.ready) {
+			if err := l.poll(deadline); err != nil {
+				return 0, nil, err
+			}
+			continue
+		}
+		from := l.ready[l.next]
+		l.next++
+		c := l.peers[from]
+		if c == nil {
+			continue
+		}
+		var err error
+		if l.frame, err = c.receive(l.frame); err == nil {
+			if c.in.Buffered() > 0 {
+				l.next--
+			}
+			return from, l.frame, nil
+		}
+		if err := l.check(from, err); err != nil {
+			return 0, nil, err
+		}
+	}
+}
+
+// poll waits until a peer has something to read or a worker is at the door.
+func (l *Links) poll(deadline time.Time) error {
+	l.ready, l.next = l.ready[:0], 0
+	if err := l.connect(); err != nil {
+		return err
+	}
+	if err := l.waiter.wait(l.polls, deadline); err != nil {
+		return err
+	}
+	if l.polls[doorPoll].Revents != 0 {
+		return l.admitAll()
+	}
+	for id, p := range l.polls[firstPeerPoll:] {
+		if p.Revents != 0 {
+			l.ready = append(l.ready, core.TaskID(id))
+		}
+	}
+	return nil
+}
+
+// connect gives a worker a connection, if it has none.
+func (l *Links) connect() error {
+	if l.self == core.Master || l.peers[core.Master] != nil {
+		return nil
+	}
+	fd, err := knock(l.door, l.self)
+	if err != nil {
+		return err
+	}
+	return l.adopt(core.Master, fd)
+}
+
+func (l *Links) admitAll() error {
+	for {
+		worker, fd, err := admit(l.door)
+		if err == unix.EAGAIN || err == unix.EINTR {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := l.adopt(worker, fd); err != nil {
+			return err
+		}
+	}
+}
+
+func (l *Links) adopt(peer core.TaskID, fd int) (err error) {
+	l.drop(peer)
+	l.peers[peer], err = newConn(fd, l.waiter)
+	l.polls[firstPeerPoll+peer].Fd = int32(fd)
+	return err
+}
+
+func (l *Links) drop(peer core.TaskID) {
+	if c := l.peers[peer]; c != nil {
+		_ = unix.Close(c.fd)
+		l.peers[peer], l.polls[firstPeerPoll+peer].Fd = nil, -1
+	}
+}
+
+// check drops a connection that has failed, and returns only the errors that
+// are the caller's concern.
+func (l *Links) check(peer core.TaskID, err error) error {
+	if err == nil || errors.Is(err, errInterrupted) {
+		return err
+	}
+	l.drop(peer)
+	l.broken = l.self != core.Master
+	return nil
+}

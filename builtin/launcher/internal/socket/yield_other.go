@@ -1,0 +1,7 @@
+//go:build !linux
+
+package socket
+
+import "runtime"
+
+func yield() { runtime.Gosched() }

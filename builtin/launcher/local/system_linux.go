@@ -1,0 +1,29 @@
+package local
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func dieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
+
+func namelessFile() (*os.File, error) {
+	fd, err := unix.MemfdCreate("guagua", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), "page"), nil
+}
+
+// cpuClock reads the clock that clock_getcpuclockid(3) gives for a process.
+func cpuClock(pid int) func() time.Duration {
+	const schedulerClock = 2
+	return func() time.Duration {
+		var now unix.Timespec
+		_ = unix.ClockGettime(int32(^pid<<3|schedulerClock), &now)
+		return time.Duration(now.Nano())
+	}
+}

@@ -1,0 +1,86 @@
+// Package cli is the guagua command.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/guagua-go/guagua/internal/job"
+	"github.com/guagua-go/guagua/internal/supervisor"
+	"github.com/guagua-go/guagua/plugins"
+)
+
+// The command's exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// A Program is one binary's command line.
+type Program struct {
+	// Compiled are the binary's plugins.
+	Compiled       []plugins.Plugin
+	Stdout, Stderr io.Writer
+}
+
+// Main runs the command that args give, and returns its exit status.
+func (p *Program) Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	root := p.root()
+	root.SetArgs(javaFlags(root, args))
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if !started {
+		err = job.UsageError{Err: fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())}
+		p.refuseAsJSON(cmd, args, err)
+	}
+	fmt.Fprintln(p.Stderr, "guagua:", err)
+	if errors.Is(err, supervisor.ErrInterrupted) {
+		return exitInterrupted
+	} else if _, usage := errors.AsType[job.UsageError](err); usage {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (p *Program) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "guagua",
+		Short: "Guagua trains models and runs other iterative algorithms on a master and its workers.",
+		Example: "  guagua run logistic -i data.csv -o model.json\n" +
+			"  guagua run plugin.wasm -i data/ --workers 8",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(p.Stdout)
+	root.SetErr(p.Stderr)
+	root.AddCommand(p.runCommand(), p.resumeCommand(), p.pluginsCommand(), p.configCommand(), p.versionCommand(), jarCommand())
+	return root
+}
+
+func (p *Program) printJSON(value any) error {
+	encoder := json.NewEncoder(p.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print one JSON value")
+}

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/internal/job"
+	"github.com/guagua-go/guagua/internal/settings"
+)
+
+func (p *Program) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [ALGORITHM | FILE.wasm]",
+		Short: "Run a job",
+		Example: "  guagua run logistic -i data.csv --label diagnosis -D logistic.l2=0.01 -o model.json\n" +
+			"  guagua run -w worker.wasm -m running-sum -i numbers/ --workers 2 -c 10",
+		Args: cobra.MaximumNArgs(1),
+	}
+	flags := addSettingFlags(cmd.Flags(), jobFlags...).withFiles(cmd.Flags())
+	addHadoopFlags(cmd.Flags())
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		noteHadoopFlags(cmd.Flags(), p.Stderr)
+		set, err := flags.read(args)
+		if err != nil {
+			return p.report(job.Refuse(err), *asJSON)
+		}
+		return p.report(p.watch(set, func(r job.Request) job.Report { return job.Run(cmd.Context(), r) }), *asJSON)
+	}
+	return cmd
+}
+
+func (p *Program) resumeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resume [JOB]",
+		Short: "Go on with a job from its last checkpoint",
+		Long: "Go on with a job that was interrupted, killed or failed, from its last checkpoint.\n" +
+			"JOB is its id or its name; by default it is the latest. Limits may be changed, but nothing on which results depend.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	flags := addSettingFlags(cmd.Flags(), outputFlag, iterationsFlag, launcherFlag)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		changes := new(settings.Set)
+		record, err := claim(append(args, "")[0], flags, changes)
+		if err != nil {
+			return p.report(job.Refuse(err), *asJSON)
+		}
+		return p.report(p.watch(changes, func(r job.Request) job.Report { return job.Resume(cmd.Context(), record, r) }), *asJSON)
+	}
+	return cmd
+}
+
+// claim takes over a job and moves to its folder. Paths among the changes stay
+// relative to the folder that the user is in.
+func claim(name string, flags *settingFlags, changes *settings.Set) (*job.Record, error) {
+	if err := flags.apply(changes); err != nil {
+		return nil, err
+	}
+	if err := changes.MakeAbsolute(settings.OutputFile, settings.OutputDir); err != nil {
+		return nil, err
+	}
+	record, err := job.Claim(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chdir(record.Dir); err != nil {
+		return nil, job.UsageError{Err: fmt.Errorf("the job's paths start at a folder that is no longer there: %w", err)}
+	}
+	return record, nil
+}
+
+// watch shows a job's progress while it runs.
+func (p *Program) watch(set *settings.Set, run func(job.Request) job.Report) job.Report {
+	display := newDisplay(p.Stderr, set)
+	defer display.clear()
+	report := run(job.Request{Settings: set, Compiled: p.Compiled, Log: display, Progress: display.show})
+	if report.Outcome == core.Succeeded {
+		display.remark(summary(report))
+	}
+	return report
+}
+
+func summary(r job.Report) string {
+	ending := "reached its limit at"
+	if r.Result.Halt {
+		ending = "halted at"
+	}
+	text := fmt.Sprintf("job %s %s iteration %d in %v, with %s", r.ID, ending, r.Iterations, r.Total.Round(time.Millisecond), count(r.Workers, "worker"))
+	if r.Restarts > 0 {
+		text += " and " + count(r.Restarts, "restart")
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// report prints how a job went, and returns its error.
+func (p *Program) report(r job.Report, asJSON bool) error {
+	var err error
+	if asJSON {
+		err = p.printReport(r)
+	} else if r.Err == nil && !r.Written {
+		err = job.WriteResult(p.Stdout, r.Result)
+	}
+	switch {
+	case r.Resumable:
+		return fmt.Errorf("%w\nTo go on with it: guagua resume %s", r.Err, r.ID)
+	case r.Err != nil:
+		return r.Err
+	}
+	return err
+}
+
+// refuseAsJSON keeps the promise of one object even if the flags were not read.
+func (p *Program) refuseAsJSON(cmd *cobra.Command, args []string, err error) {
+	if (cmd.Name() == "run" || cmd.Name() == "resume") && slices.Contains(args, "--json") {
+		_ = p.printReport(job.Refuse(err))
+	}
+}
+
+func (p *Program) printReport(r job.Report) error {
+	var result bytes.Buffer
+	if err := job.WriteResult(&result, r.Result); err != nil {
+		return err
+	}
+	var message *string
+	if r.Err != nil {
+		message = new(r.Err.Error())
+	}
+	type seconds struct {
+		Total  float64 `json:"total"`
+		Load   float64 `json:"load"`
+		Median float64 `json:"iteration_median"`
+	}
+	return p.printJSON(struct {
+		ID         string          `json:"id"`
+		State      core.Outcome    `json:"state"`
+		Iterations int             `json:"iterations"`
+		Halted     bool            `json:"halted"`
+		Workers    int             `json:"workers"`
+		Restarts   int             `json:"restarts"`
+		Error      *string         `json:"error"`
+		Seconds    seconds         `json:"seconds"`
+		Result     json.RawMessage `json:"result"`
+	}{
+		r.ID, r.Outcome, r.Iterations, r.Result.Halt, r.Workers, r.Restarts, message,
+		seconds{r.Total.Seconds(), r.Load.Seconds(), r.Median.Seconds()}, result.Bytes(),
+	})
+}

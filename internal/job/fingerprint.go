@@ -1,0 +1,76 @@
+package job
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/guagua-go/guagua/builtin"
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/internal/control"
+	"github.com/guagua-go/guagua/plugins"
+)
+
+// fingerprint names what a job's results depend on besides its settings.
+// Built-in plugins are left out, so that a job outlives an upgrade.
+func fingerprint(spec *control.Spec) map[string]string {
+	sources := map[string]string{}
+	if spec.Plan != nil {
+		for _, file := range spec.Plan.Files {
+			info, _ := os.Stat(string(file.Path))
+			sources[fmt.Sprintf("input %q", file.Path)] = fmt.Sprintf("%d bytes at %d", file.Size, info.ModTime().UnixNano())
+		}
+	}
+	for _, ref := range slices.Concat(spec.Plugins(core.Master), spec.Plugins(1)) {
+		isBuiltIn := slices.ContainsFunc(builtin.All(), func(p plugins.Plugin) bool { return p.Name == ref.Name })
+		if ref.File == "" && !isBuiltIn {
+			sources["the binary that holds plugin "+ref.Name] = hashExecutable()
+		}
+	}
+	for _, file := range spec.Files {
+		sources[fmt.Sprintf("plugin %q", file.Path)] = file.SHA256
+	}
+	return sources
+}
+
+var hashExecutable = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	file, err := os.Open(path)
+	if err != nil {
+		return "unreadable"
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, _ = io.Copy(sum, file)
+	return fmt.Sprintf("%x", sum.Sum(nil))
+})
+
+// compare names what has changed since a checkpoint.
+func compare(then, now map[string]string) error {
+	var changes []string
+	for _, name := range slices.Sorted(maps.Keys(then)) {
+		if mark, exists := now[name]; !exists {
+			changes = append(changes, name+" has gone")
+		} else if mark != then[name] {
+			changes = append(changes, name+" has changed")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		if _, existed := then[name]; !existed {
+			changes = append(changes, name+" is new")
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	const few = 10
+	if len(changes) > few {
+		changes = append(changes[:few], fmt.Sprintf("and %d more", len(changes)-few))
+	}
+	return fmt.Errorf("the job cannot be resumed, because %s: put that back as it was, or start a new job", strings.Join(changes, ", "))
+}

@@ -1,0 +1,146 @@
+package job
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/guagua-go/guagua/internal/checkpoint"
+	"github.com/guagua-go/guagua/internal/control"
+	"github.com/guagua-go/guagua/internal/settings"
+	"github.com/guagua-go/guagua/plugins"
+)
+
+const (
+	recordVersion = 1
+	recordName    = "job.json"
+)
+
+// A Record is what it takes to start a job again. It lies in the job's folder
+// under the home, and whoever runs the job holds a lock on it.
+type Record struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Started time.Time `json:"started"`
+	// Dir is where the job's relative paths start.
+	Dir      string           `json:"dir"`
+	Settings plugins.Settings `json:"settings"`
+
+	file *os.File // open and locked while this process runs the job
+}
+
+func newRecord() *Record {
+	now := time.Now()
+	id := now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	return &Record{Version: recordVersion, ID: id, Started: now}
+}
+
+// jobsFolder returns the folder that holds a folder for each job.
+func jobsFolder() (string, error) {
+	if home := os.Getenv("GUAGUA_HOME"); home != "" {
+		return filepath.Abs(filepath.Join(home, "jobs"))
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "guagua", "jobs"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state", "guagua", "jobs"), err
+}
+
+// keep stores the record of a new job, and locks it.
+func (r *Record) keep(spec *control.Spec) (err error) {
+	if r.held() {
+		return nil
+	}
+	r.Settings = maps.Clone(spec.Settings)
+	r.Settings[settings.Workers.Key] = strconv.Itoa(spec.Workers)
+	if r.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	jobs, err := jobsFolder()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(jobs, r.ID), 0o700); err != nil {
+		return err
+	}
+	if err := r.lock(filepath.Join(jobs, r.ID, recordName), os.O_CREATE|os.O_EXCL); err != nil {
+		return err
+	}
+	return json.NewEncoder(r.file).Encode(r)
+}
+
+var errRunning = errors.New("it is still running")
+
+func (r *Record) lock(path string, flags int) error {
+	file, err := os.OpenFile(path, os.O_RDWR|flags, 0o600)
+	if err != nil {
+		return err
+	}
+	// Other errors mean a file system without locks, which only loses the check.
+	if unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK {
+		return errors.Join(errRunning, file.Close())
+	}
+	r.file = file
+	return nil
+}
+
+func (r *Record) held() bool { return r.file != nil }
+
+func (r *Record) release() {
+	if r.held() {
+		_ = r.file.Close()
+		r.file = nil
+	}
+}
+
+func (r *Record) remove() error {
+	if !r.held() {
+		return nil
+	}
+	return errors.Join(os.Remove(r.file.Name()), os.Remove(filepath.Dir(r.file.Name())))
+}
+
+func (r *Record) checkpoints(values plugins.Settings) *checkpoint.Folder {
+	parent := settings.CheckpointDir.Get(values)
+	if parent == "" {
+		parent, _ = jobsFolder() // without a home, keep has said so and store writes nothing
+	}
+	return &checkpoint.Folder{Path: filepath.Join(parent, r.ID)}
+}
+
+// store writes a checkpoint, which is of use only if the record is on disk too.
+// Syncing that any sooner would slow the start of every job.
+func (r *Record) store(folder *checkpoint.Folder, c *checkpoint.Checkpoint) error {
+	if !r.held() {
+		return nil
+	}
+	if err := r.file.Sync(); err != nil {
+		return err
+	}
+	return folder.Write(c)
+}
+
+func readRecord(path string) (*Record, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var r Record
+	if err := json.Unmarshal(data, &r); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if r.Version != recordVersion {
+		return nil, fmt.Errorf("%s has version %d, and this guagua reads version %d: use a newer one", path, r.Version, recordVersion)
+	}
+	return &r, nil
+}

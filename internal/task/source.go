@@ -1,0 +1,82 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/internal/control"
+	"github.com/guagua-go/guagua/plugins/input"
+)
+
+// A source is a task's input.Source.
+type source struct {
+	task  *task
+	table *input.Table
+}
+
+func (s *source) Lines() (input.Lines, error) {
+	t := s.task
+	if err := s.check(input.AsLines); err != nil {
+		return nil, err
+	}
+	lines := t.Spec.Plan.Lines(int(t.ID), t.board.Moved)
+	t.addCleanup(func() { _ = lines.Close() })
+	return lines, nil
+}
+
+// Table takes part in the preparation round: it reports this worker's summary,
+// and prepares the rows by the description that comes back.
+func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
+	t := s.task
+	if err := s.check(input.AsTable); err != nil || s.table != nil {
+		return s.table, err
+	}
+	share, err := t.Spec.Plan.Load(int(t.ID), t.seat.Threads, alloc, t.board.Moved)
+	if err != nil {
+		return nil, err
+	}
+	if t.Description == nil {
+		t.conn.Send(control.Report{Summary: &share.Summary})
+	}
+	description, err := s.awaitDescription()
+	if err != nil {
+		return nil, err
+	}
+	s.table = share.Prepare(description)
+	return s.table, nil
+}
+
+func (s *source) Description() (*input.Description, error) {
+	if s.task.Spec.Need.Form != input.AsTable {
+		return nil, errors.New("it needs a table, but the job's worker does not read one")
+	}
+	if err := s.settle(); err != nil {
+		return nil, err
+	}
+	return s.awaitDescription()
+}
+
+// settle loads a worker's table if no plugin has, because every other task
+// waits for its summary.
+func (s *source) settle() error {
+	if s.task.ID == core.Master || s.task.Spec.Need.Form != input.AsTable {
+		return nil
+	}
+	_, err := s.Table(nil)
+	return err
+}
+
+func (s *source) awaitDescription() (*input.Description, error) {
+	return s.task.description.await(s.task, func(d *input.Description) bool { return d != nil })
+}
+
+func (s *source) check(form input.Form) error {
+	if s.task.ID == core.Master {
+		return errors.New("the master reads no input")
+	}
+	if s.task.Spec.Need.Form != form {
+		return fmt.Errorf("it reads the input as %s, which the job's worker does not declare", form)
+	}
+	return nil
+}
