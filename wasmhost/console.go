@@ -1,0 +1,150 @@
+package wasmhost
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hashicorp/go-hclog"
+)
+
+const (
+	maxLine = 4 << 10
+
+	// A guest may log logBurst bytes at once, and earns logRate more each second.
+	// A line costs its length, and lineCost for what the logger adds.
+	logBurst = 1 << 20
+	logRate  = 32 << 10
+	lineCost = 64
+
+	// Of a call's stderr, an error shows this many lines from each end: a runtime
+	// that dies says why first, and where afterwards.
+	firstWords, lastWords = 5, 15
+)
+
+// A console carries a guest's text to the log, safe to print and in measure.
+type console struct {
+	logger         hclog.Logger
+	stdout, stderr stream
+
+	allowance float64 // in bytes
+	earned    time.Time
+	dropped   int
+
+	words []string // from the latest call that wrote to stderr
+	stale bool     // whether another call has begun since
+}
+
+func newConsole(logger hclog.Logger) *console {
+	c := &console{logger: logger, allowance: logBurst, earned: time.Now()}
+	c.stdout.line = func(line []byte) { c.logLine(hclog.Info, line) }
+	c.stderr.line = func(line []byte) {
+		c.remember(printable(line))
+		c.logLine(hclog.Warn, line)
+	}
+	return c
+}
+
+func (c *console) log(level hclog.Level, text []byte) {
+	for line := range bytes.Lines(text) {
+		c.logLine(level, bytes.TrimRight(line, "\r\n"))
+	}
+}
+
+func (c *console) logLine(level hclog.Level, line []byte) {
+	if level >= c.logger.GetLevel() && c.admit(min(len(line), maxLine)+lineCost, time.Now()) {
+		c.logger.Log(level, printable(line))
+	}
+}
+
+// admit reports whether the guest can afford a line. Once it cannot, it must save
+// up for a second, so that a flood comes through in runs of whole lines.
+func (c *console) admit(cost int, now time.Time) bool {
+	c.allowance = min(c.allowance+now.Sub(c.earned).Seconds()*logRate, logBurst)
+	c.earned = now
+	if c.allowance < float64(cost) || c.dropped > 0 && c.allowance < logRate {
+		if c.dropped++; c.dropped == 1 {
+			c.logger.Warn("the guest logs too much, so lines are being dropped")
+		}
+		return false
+	}
+	c.reportDropped()
+	c.allowance -= float64(cost)
+	return true
+}
+
+func (c *console) reportDropped() {
+	if c.dropped > 0 {
+		c.logger.Warn("dropped some of the guest's log", "lines", c.dropped)
+		c.dropped = 0
+	}
+}
+
+func (c *console) remember(line string) {
+	if c.stale {
+		c.words, c.stale = c.words[:0], false
+	}
+	if c.words = append(c.words, line); len(c.words) > firstWords+1+lastWords {
+		c.words = slices.Replace(c.words, firstWords, firstWords+2, "...")
+	}
+}
+
+// lastWords returns what the guest last wrote to stderr.
+func (c *console) lastWords() []string {
+	c.stderr.flush()
+	return c.words
+}
+
+func (c *console) close() {
+	c.stdout.flush()
+	c.stderr.flush()
+	c.reportDropped()
+}
+
+// A stream cuts stdout or stderr into lines.
+type stream struct {
+	line    func([]byte)
+	pending []byte
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	for part := range bytes.Lines(p) {
+		room := maxLine + 1 - len(s.pending) // the extra byte shows that the line was cut
+		s.pending = append(s.pending, part[:min(len(part), room)]...)
+		if part[len(part)-1] == '\n' {
+			s.flush()
+		}
+	}
+	return len(p), nil
+}
+
+func (s *stream) flush() {
+	if line := bytes.TrimRight(s.pending, "\r\n"); len(line) > 0 {
+		s.line(line)
+	}
+	s.pending = s.pending[:0]
+}
+
+// printable returns a guest's text as one line, cut short if need be, with nothing
+// in it that a terminal would obey.
+func printable[T string | []byte](text T) string {
+	line := strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return ' '
+		case isControl(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, string(text[:min(len(text), maxLine)]))
+	if len(text) > maxLine {
+		line += "..."
+	}
+	return line
+}
+
+func isControl(r rune) bool {
+	return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
