@@ -9,8 +9,18 @@ import (
 	"github.com/guagua-go/guagua/core"
 )
 
+// A Run is one supervisor's turn at a job.
+type Run struct {
+	// Epoch grows each time another supervisor takes the job over.
+	Epoch int
+	// Secret is known only to those who take part in the job. Derive keys from
+	// it, and never log or store it.
+	Secret []byte
+}
+
 // A Launch is what a launcher is told of its job.
 type Launch struct {
+	Run
 	Settings Settings
 	Workers  int
 	// Log receives what tasks write to Seat.Log. It is safe for concurrent use.

@@ -74,6 +74,7 @@ func (p Plugin) Kinds() []Kind {
 // An Env is what a task gives to one of its plugins. The plugin may keep it.
 type Env struct {
 	core.Task
+	Run
 	// Context ends when the task is told to stop.
 	Context  context.Context
 	Settings Settings

@@ -13,6 +13,7 @@ import (
 // A Spec is a job with every choice made. It is the same for all tasks.
 type Spec struct {
 	Job        string
+	Run        plugins.Run
 	Workers    int
 	Iterations int
 	Settings   plugins.Settings

@@ -15,6 +15,7 @@ import (
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/internal/supervisor"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/secret"
 )
 
 // A Request is what a user asks for.
@@ -86,6 +87,9 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 		return err
 	}
 	r.report.Workers = r.spec.Workers
+	if r.spec.Run.Secret, err = secret.ForJob(); err != nil {
+		return UsageError{err}
+	}
 	output, err := newOutput(r.spec, r.Log)
 	if err != nil {
 		return UsageError{err}
@@ -104,7 +108,7 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 		}
 		r.Log.Info("resuming", "job", r.record.ID, "iteration", from.Iteration+1)
 	}
-	launcher, err := r.launcher(r.launcherName(r.spec), r.spec.Workers)
+	launcher, err := r.launcher(r.launcherName(r.spec), r.spec.Workers, r.spec.Run)
 	if err != nil {
 		return err
 	}

@@ -101,7 +101,7 @@ func (s *Setup) describe(ctx context.Context, module wasmhost.Module) ([]byte, e
 	if strings.EqualFold(settings.Launcher.Get(s.Values), inprocess.Plugin.Name) {
 		name = inprocess.Plugin.Name
 	}
-	launcher, err := s.launcher(name, 1)
+	launcher, err := s.launcher(name, 1, plugins.Run{})
 	if err != nil {
 		return nil, err
 	}
@@ -120,12 +120,13 @@ func (s *Setup) launcherName(spec *control.Spec) string {
 	return settings.Launcher.Get(s.Values)
 }
 
-func (s *Setup) launcher(name string, workers int) (plugins.Launcher, error) {
+func (s *Setup) launcher(name string, workers int, run plugins.Run) (plugins.Launcher, error) {
 	found, err := s.Catalog.Find(name, plugins.KindLauncher)
 	if err != nil {
 		return nil, UsageError{s.blame(settings.Launcher.Spec, err)}
 	}
 	return found.Launcher(plugins.Launch{
+		Run:      run,
 		Settings: s.Values,
 		Workers:  workers,
 		Log:      s.request.Log,

@@ -119,6 +119,7 @@ func construct[T any](t *task, ref catalog.Ref, build func(plugins.Plugin, *plug
 		}
 		built, err = build(p, &plugins.Env{
 			Task:     t.loop.Step.Task,
+			Run:      t.Spec.Run,
 			Context:  t.ctx,
 			Settings: t.Spec.Settings,
 			Log:      t.log.ResetNamed(t.ID.String() + ", " + ref.Name),
