@@ -2,11 +2,11 @@ package socket
 
 import (
 	"bufio"
+	"crypto/tls"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -16,41 +16,36 @@ import (
 // A conn carries frames, each behind its length. Any error but errInterrupted
 // means that the peer has gone.
 type conn struct {
-	fd     int
-	waiter *waiter
+	wire   wire
 	in     *bufio.Reader
+	out    *bufio.Writer // nil unless the conn is sealed
 	length [4]byte
 	parts  [3][]byte
-	polls  [2]unix.PollFd
 }
 
 func newConn(fd int, w *waiter) (*conn, error) {
-	c := &conn{fd: fd, waiter: w}
-	c.in = bufio.NewReader(c)
-	// The system grants what it will, and large frames gain by any of it.
-	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 1<<20)
+	c := &conn{wire: wire{fd: fd, waiter: w}}
+	c.in = bufio.NewReader(&c.wire)
 	return c, unix.SetNonblock(fd, true)
+}
+
+// seal sends all frames through sealed, which lies on c.wire.
+func (c *conn) seal(sealed *tls.Conn) error {
+	c.in.Reset(sealed)
+	c.out = bufio.NewWriter(sealed)
+	return sealed.Handshake()
 }
 
 func (c *conn) send(head, body []byte) error {
 	binary.LittleEndian.PutUint32(c.length[:], uint32(len(head)+len(body)))
 	c.parts = [3][]byte{c.length[:], head, body}
-	for parts := c.parts[:]; len(parts) > 0; {
-		n, err := unix.Writev(c.fd, parts)
-		if err != nil {
-			if err := c.retry(err, unix.POLLOUT); err != nil {
-				return err
-			}
-			continue
-		}
-		for len(parts) > 0 && n >= len(parts[0]) {
-			n, parts = n-len(parts[0]), parts[1:]
-		}
-		if len(parts) > 0 {
-			parts[0] = parts[0][n:]
-		}
+	if c.out == nil {
+		return c.wire.writeAll(c.parts[:])
 	}
-	return nil
+	for _, part := range c.parts {
+		_, _ = c.out.Write(part) // Flush repeats the error
+	}
+	return c.out.Flush()
 }
 
 // receive reads one frame, into buf if it fits.
@@ -67,26 +62,11 @@ func (c *conn) receive(buf []byte) ([]byte, error) {
 	return buf, err
 }
 
-// Read feeds c.in.
-func (c *conn) Read(p []byte) (int, error) {
-	for {
-		n, err := unix.Read(c.fd, p)
-		if err == nil && n == 0 {
-			return 0, io.EOF
-		} else if err == nil {
-			return n, nil
-		}
-		if err := c.retry(err, unix.POLLIN); err != nil {
-			return 0, err
-		}
-	}
-}
-
-// retry returns nil once a call that failed with err is worth repeating.
-func (c *conn) retry(err error, event int16) error {
-	if err != unix.EAGAIN && err != unix.EINTR {
-		return err
-	}
-	c.polls[1] = unix.PollFd{Fd: int32(c.fd), Events: event}
-	return c.waiter.wait(c.polls[:], time.Time{})
+// pending reports whether part of a frame has left the socket already, so that
+// poll would not show it.
+func (c *conn) pending() bool {
+	c.wire.dry = true
+	_, err := c.in.Peek(1)
+	c.wire.dry = false
+	return err == nil
 }

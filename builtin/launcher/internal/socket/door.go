@@ -1,5 +1,6 @@
-// Package socket links the tasks of one host by Unix sockets that have no
+// Package socket links tasks. On one host it uses Unix sockets that have no
 // names, so nobody else can reach them and nothing is left to clean up.
+// Between hosts the same frames travel on TLS.
 package socket
 
 import (
@@ -7,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,7 +19,10 @@ import (
 // A Door stands in for a listening socket. A worker makes a socket pair and
 // passes one end through the door to whichever master holds the other side,
 // now or after a restart.
-type Door struct{ inside, outside *os.File }
+type Door struct {
+	inside, outside *os.File
+	passing         sync.Mutex // so that a full door holds up one thread
+}
 
 // NewDoor returns the door of one job.
 func NewDoor() (*Door, error) {
@@ -25,7 +30,7 @@ func NewDoor() (*Door, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Door{os.NewFile(uintptr(fds[0]), "door"), os.NewFile(uintptr(fds[1]), "door")}, nil
+	return &Door{inside: os.NewFile(uintptr(fds[0]), "door"), outside: os.NewFile(uintptr(fds[1]), "door")}, nil
 }
 
 // Side returns the side of the door that a task uses.
@@ -70,15 +75,23 @@ func knock(door int, worker core.TaskID) (int, error) {
 		return 0, err
 	}
 	defer unix.Close(fds[1])
-	name := binary.LittleEndian.AppendUint32(nil, uint32(worker))
-	for err = unix.EINTR; err == unix.EINTR; {
-		err = unix.Sendmsg(door, name, unix.UnixRights(fds[1]), nil, 0)
+	for _, fd := range fds {
+		// The system grants what it will, and large frames gain by any of it.
+		_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 1<<20)
 	}
-	if err != nil {
+	if err := pass(door, worker, fds[1]); err != nil {
 		unix.Close(fds[0])
 		return 0, fmt.Errorf("connecting to the master: %w", err)
 	}
 	return fds[0], nil
+}
+
+func pass(door int, worker core.TaskID, fd int) (err error) {
+	name := binary.LittleEndian.AppendUint32(nil, uint32(worker))
+	for err = unix.EINTR; err == unix.EINTR; {
+		err = unix.Sendmsg(door, name, unix.UnixRights(fd), nil, 0)
+	}
+	return err
 }
 
 // admit takes the next connection from the door. The error is unix.EAGAIN if

@@ -1,9 +1,11 @@
 package socket
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,7 +23,9 @@ const (
 // Links are one task's plugins.Links.
 type Links struct {
 	self   core.TaskID
-	door   int
+	door   int                        // -1 for a worker on another host
+	dial   func() (fd int, err error) // a worker's way to the master
+	seal   Seal                       // nil on one host
 	waiter *waiter
 	peers  []*conn       // by task; nil where there is no connection
 	polls  []unix.PollFd // likewise, from firstPeerPoll
@@ -33,27 +37,33 @@ type Links struct {
 
 // Open returns a task's links, given its side of the door.
 func Open(self core.TaskID, workers int, door *os.File) (*Links, error) {
-	w, err := newWaiter()
-	if err != nil {
-		return nil, err
-	}
-	fd, err := unix.FcntlInt(door.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		w.close()
-		return nil, fmt.Errorf("opening the job's links: %w", err)
-	}
 	peers := 1
 	if self == core.Master {
 		peers += workers
 	}
-	l := &Links{self: self, door: fd, waiter: w, peers: make([]*conn, peers), polls: make([]unix.PollFd, firstPeerPoll+peers)}
-	for i := range l.polls {
-		l.polls[i] = unix.PollFd{Fd: -1, Events: unix.POLLIN}
+	l, err := newLinks(self, peers)
+	if err != nil {
+		return nil, err
+	}
+	if l.door, err = duplicate(door); err != nil {
+		l.waiter.close()
+		return nil, fmt.Errorf("opening the job's links: %w", err)
 	}
 	if self == core.Master {
-		l.polls[doorPoll].Fd = int32(fd)
+		l.polls[doorPoll].Fd = int32(l.door)
+	} else {
+		l.dial = func() (int, error) { return knock(l.door, self) }
 	}
 	return l, nil
+}
+
+func newLinks(self core.TaskID, peers int) (*Links, error) {
+	w, err := newWaiter()
+	if err != nil {
+		return nil, err
+	}
+	polls := slices.Repeat([]unix.PollFd{{Fd: -1, Events: unix.POLLIN}}, firstPeerPoll+peers)
+	return &Links{self: self, door: -1, waiter: w, peers: make([]*conn, peers), polls: polls}, nil
 }
 
 // Interrupt makes every wait fail, now and later. Any goroutine may call it.
@@ -65,7 +75,9 @@ func (l *Links) Close() {
 		l.drop(core.TaskID(id))
 	}
 	l.waiter.close()
-	_ = unix.Close(l.door)
+	if l.door >= 0 {
+		_ = unix.Close(l.door)
+	}
 }
 
 // Send implements plugins.Links.
@@ -103,7 +115,7 @@ func (l *Links) Receive(deadline time.Time) (core.TaskID, []byte, error) {
 		}
 		var err error
 		if l.frame, err = c.receive(l.frame); err == nil {
-			if c.in.Buffered() > 0 {
+			if c.pending() {
 				l.next--
 			}
 			return from, l.frame, nil
@@ -136,21 +148,23 @@ func (l *Links) poll(deadline time.Time) error {
 
 // connect gives a worker a connection, if it has none.
 func (l *Links) connect() error {
-	if l.self == core.Master || l.peers[core.Master] != nil {
-		return nil
+	for l.self != core.Master && l.peers[core.Master] == nil {
+		fd, err := l.dial()
+		if err != nil {
+			return err
+		}
+		if err := l.adopt(core.Master, fd); err != nil {
+			return err
+		}
 	}
-	fd, err := knock(l.door, l.self)
-	if err != nil {
-		return err
-	}
-	return l.adopt(core.Master, fd)
+	return nil
 }
 
 func (l *Links) admitAll() error {
 	for {
 		worker, fd, err := admit(l.door)
 		if err == unix.EAGAIN || err == unix.EINTR {
-			return nil
+			break
 		} else if err != nil {
 			return err
 		}
@@ -158,18 +172,36 @@ func (l *Links) admitAll() error {
 			return err
 		}
 	}
+	for id, c := range l.peers {
+		if c != nil && c.pending() { // a handshake has read on into a frame
+			l.ready = append(l.ready, core.TaskID(id))
+		}
+	}
+	return nil
 }
 
-func (l *Links) adopt(peer core.TaskID, fd int) (err error) {
+// adopt makes a socket the connection to a peer, unless its handshake fails.
+func (l *Links) adopt(peer core.TaskID, fd int) error {
+	c, err := newConn(fd, l.waiter)
+	if err != nil {
+		_ = unix.Close(fd)
+		return err
+	}
+	if l.seal != nil {
+		worker := max(l.self, peer)
+		if err := c.seal(l.seal(worker, &c.wire)); err != nil {
+			_ = unix.Close(fd)
+			return context.Cause(l.waiter.ctx)
+		}
+	}
 	l.drop(peer)
-	l.peers[peer], err = newConn(fd, l.waiter)
-	l.polls[firstPeerPoll+peer].Fd = int32(fd)
-	return err
+	l.peers[peer], l.polls[firstPeerPoll+peer].Fd = c, int32(fd)
+	return nil
 }
 
 func (l *Links) drop(peer core.TaskID) {
 	if c := l.peers[peer]; c != nil {
-		_ = unix.Close(c.fd)
+		_ = unix.Close(c.wire.fd)
 		l.peers[peer], l.polls[firstPeerPoll+peer].Fd = nil, -1
 	}
 }

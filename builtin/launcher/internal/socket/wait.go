@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"context"
 	"errors"
 	"os"
 	"time"
@@ -21,6 +22,9 @@ type waiter struct {
 	alarm, bell *os.File // closing bell makes alarm readable
 	alarmFD     int32
 	patient     bool // the last wait was long
+	// ctx ends with the alarm, for waits that are not on sockets.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
 }
 
 func newWaiter() (*waiter, error) {
@@ -28,10 +32,14 @@ func newWaiter() (*waiter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &waiter{alarm: alarm, bell: bell, alarmFD: int32(alarm.Fd())}, nil
+	ctx, cancel := context.WithCancelCause(context.Background())
+	return &waiter{alarm: alarm, bell: bell, alarmFD: int32(alarm.Fd()), ctx: ctx, cancel: cancel}, nil
 }
 
-func (w *waiter) interrupt() { _ = w.bell.Close() }
+func (w *waiter) interrupt() {
+	_ = w.bell.Close()
+	w.cancel(errInterrupted)
+}
 
 func (w *waiter) close() {
 	w.interrupt()

@@ -1,4 +1,4 @@
-package local
+package child
 
 import (
 	"fmt"
@@ -15,8 +15,9 @@ import (
 	"github.com/guagua-go/guagua/plugins"
 )
 
-// taskVariable marks a child, as "task/workers".
-const taskVariable = "GUAGUA_LOCAL_TASK"
+// markFormat is the value of the variable that marks a child: its task, the
+// job's workers, and the sharers of the cores.
+const markFormat = "%d/%d/%d"
 
 // The files that a child inherits.
 const (
@@ -27,45 +28,50 @@ const (
 
 var available atomic.Bool
 
-// Available reports whether this program has called ServeChild, and so can be
+// Available reports whether this program has called Serve, and so can be
 // started again as a task.
 func Available() bool { return available.Load() }
 
-// ServeChild runs a task and exits, if the launcher started this process.
-// Otherwise it returns at once.
-func ServeChild(serve func(plugins.Seat)) {
+// An Opener opens a child's links.
+type Opener func(self core.TaskID, workers int) (*socket.Links, error)
+
+// Door returns the door that a child was started with. Call it once.
+func Door() *os.File { return os.NewFile(doorFD, "door") }
+
+// Serve runs a task and exits, if a Parent with this variable started this
+// process. Otherwise it returns at once.
+func Serve(variable string, open Opener, serve func(plugins.Seat)) {
 	available.Store(true)
-	place, isChild := os.LookupEnv(taskVariable)
+	mark, isChild := os.LookupEnv(variable)
 	if !isChild {
 		return
 	}
+	_ = os.Unsetenv(variable)
 	// Ctrl-C reaches every process on the terminal, but the supervisor decides
 	// what follows from it.
 	signal.Ignore(os.Interrupt)
-	seat, err := takeSeat(place)
+	seat, err := takeSeat(mark, open)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "guagua: %s is set, but this process is no task: %v\n", taskVariable, err)
+		fmt.Fprintf(os.Stderr, "guagua: %s is set, but this process is no task: %v\n", variable, err)
 		os.Exit(1)
 	}
 	serve(seat)
 	os.Exit(0)
 }
 
-func takeSeat(place string) (plugins.Seat, error) {
+func takeSeat(mark string, open Opener) (plugins.Seat, error) {
 	var id core.TaskID
-	var workers int
-	if _, err := fmt.Sscanf(place, "%d/%d", &id, &workers); err != nil {
+	var workers, sharers int
+	if _, err := fmt.Sscanf(mark, markFormat, &id, &workers, &sharers); err != nil {
 		return plugins.Seat{}, err
 	}
-	_ = os.Unsetenv(taskVariable)
-	pageFile, door := os.NewFile(pageFD, "page"), os.NewFile(doorFD, "door")
+	pageFile := os.NewFile(pageFD, "page")
 	defer pageFile.Close()
-	defer door.Close()
 	page, err := mapPage(pageFile)
 	if err != nil {
 		return plugins.Seat{}, err
 	}
-	links, err := socket.Open(id, workers, door)
+	links, err := open(id, workers)
 	if err != nil {
 		return plugins.Seat{}, err
 	}
@@ -76,12 +82,12 @@ func takeSeat(place string) (plugins.Seat, error) {
 		Links:     links,
 		Interrupt: links.Interrupt,
 		Log:       os.Stderr,
-		Threads:   max(1, runtime.GOMAXPROCS(0)/workers),
+		Threads:   max(1, runtime.GOMAXPROCS(0)/sharers),
 	}, nil
 }
 
-// An orphanGuard ends the process soon after its supervisor has gone, on
-// systems that do not do so themselves.
+// An orphanGuard ends the process soon after its parent has gone, on systems
+// that do not do so themselves.
 type orphanGuard struct{ *os.File }
 
 func (g orphanGuard) Read(p []byte) (int, error) {
