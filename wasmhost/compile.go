@@ -32,9 +32,11 @@ func (m Module) program() (program, error) {
 }
 
 func (m Module) build() (program, error) {
-	if err := scan(m.Code); err != nil {
+	data, err := scan(m.Code)
+	if err != nil {
 		return program{}, err
 	}
+	m.Code = data.join(m.Code)
 	p, err := m.compileCached()
 	if err != nil { // which may be the cache's fault
 		p, err = m.compile(nil)

@@ -147,10 +147,11 @@ func TestHugeClaimsAreRefusedCheaply(t *testing.T) {
 
 func TestEveryFormOfSegmentIsAccepted(t *testing.T) {
 	offset, indices, references := push(0)+"\x0b", list("\x00"), list("\xd2\x00\x0b", "\xd0\x70\x0b")
-	check(t, scan([]byte(coreHeader+section(4, list("\x70\x01\x01\x02"))+section(9, list(
+	_, err := scan([]byte(coreHeader + section(4, list("\x70\x01\x01\x02")) + section(9, list(
 		"\x00"+offset+indices, "\x01\x00"+indices, "\x02\x00"+offset+"\x00"+indices, "\x03\x00"+indices,
 		"\x04"+offset+references, "\x05\x70"+references, "\x06\x00"+offset+"\x70"+references, "\x07\x70"+references,
-	))+section(11, list("\x00"+offset+sized("a"), "\x01"+sized("b"), "\x02\x00\x23\x00\x0b"+sized("c"))))))
+	)) + section(11, list("\x00"+offset+sized("a"), "\x01"+sized("b"), "\x02\x00\x23\x00\x0b"+sized("c")))))
+	check(t, err)
 }
 
 func TestDamagedModulesStayCheap(t *testing.T) {
@@ -160,8 +161,8 @@ func TestDamagedModulesStayCheap(t *testing.T) {
 		at := rapid.IntRange(len(coreHeader), len(code)-1).Draw(t, "at")
 		copy(code[at:], number(int(rapid.Uint32().Draw(t, "claim"))))
 		spent := allocated(func() {
-			if scan(code) == nil {
-				p, _ := Module{Code: code}.compile(nil)
+			if data, err := scan(code); err == nil {
+				p, _ := Module{Code: data.join(code)}.compile(nil)
 				p.runtime.Close(t.Context())
 			}
 		})

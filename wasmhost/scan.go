@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 )
 
 // Limits on what a module declares, far above what compilers write.
@@ -17,66 +18,97 @@ const (
 	maxTotal        = 1 << 22 // of all functions' locals, and of all table elements
 )
 
+// The ids of the sections.
+const (
+	customSection = iota
+	typeSection
+	importSection
+	functionSection
+	tableSection
+	memorySection
+	globalSection
+	exportSection
+	startSection
+	elementSection
+	codeSection
+	dataSection
+	dataCountSection
+)
+
+// The instructions of constant expressions.
+const opEnd, opGlobalGet, opI32Const, opRefNull, opRefFunc = 0x0b, 0x23, 0x41, 0xd0, 0xd2
+
 var errDamaged = errors.New("it is damaged or cut short: build or copy it again")
 
 // scan refuses a module whose decoding would take host memory out of proportion
 // to its size: wazero allocates for each declared count before it reads the
 // items. Judging what the items mean is left to wazero.
-func scan(code []byte) error {
+func scan(code []byte) (dataLayout, error) {
 	if err := checkHeader(code); err != nil {
-		return err
+		return dataLayout{}, err
 	}
-	s := scanner{rest: code[len(coreHeader):]}
-	for len(s.rest) > 0 {
+	s := scanner{code: code, at: len(coreHeader), end: len(code)}
+	for s.left() > 0 {
+		start := s.at
 		id := s.byte()
-		s.within(s.bytes(), func() { s.section(id) })
+		s.sized(func() {
+			if id == dataSection {
+				s.data.start, s.data.content, s.data.end = start, s.at, s.end
+			}
+			s.section(id)
+		})
 	}
-	return s.err
+	return s.data, s.err
 }
 
-// A scanner reads the binary format. After an error it reads only zeros.
+// A scanner reads code[at:end]. After an error it reads only zeros.
 type scanner struct {
-	rest             []byte
-	err              error
+	code    []byte
+	at, end int
+	err     error
+
 	locals, elements int
+	data             dataLayout
 }
 
 func (s *scanner) section(id byte) {
-	const custom, types, imports, functions, tables, globals, exports, elements, bodies, data = 0, 1, 2, 3, 4, 6, 7, 9, 10, 11
 	switch id {
-	case custom:
+	case customSection:
 		if string(s.bytes()) == "name" {
 			s.names()
 		}
-		s.rest = nil
-	case types:
+		s.skip()
+	case typeSection:
 		s.list("types", maxTypes, s.functionType)
-	case imports:
+	case importSection:
 		s.list("imports", maxItems, s.importedFunction)
-	case functions, globals:
+	case functionSection, globalSection:
 		s.list("functions or globals", maxItems, func() {})
-		s.rest = nil
-	case tables:
+		s.skip()
+	case tableSection:
 		s.list("tables", 1, s.table)
-	case exports:
+	case exportSection:
 		s.list("exports", maxItems, func() { s.bytes(); s.byte(); s.number() })
-	case elements:
+	case elementSection:
 		s.list("element segments", maxItems, s.elementSegment)
-	case bodies:
-		s.list("functions", maxItems, func() { s.within(s.bytes(), s.body) })
-	case data:
-		s.list("data segments", maxItems, s.dataSegment)
+	case codeSection:
+		s.list("functions", maxItems, func() { s.sized(s.body) })
+	case dataSection:
+		s.list("data segments", maxItems, func() { s.data.add(s.dataSegment()) })
+	case dataCountSection:
+		s.data.fixed = true
+		s.skip()
 	default:
-		s.rest = nil
+		s.skip()
 	}
 }
 
 func (s *scanner) names() {
 	const module, functions, locals = 0, 1, 2
 	nameMap := func() { s.list("names", maxItems, func() { s.number(); s.bytes() }) }
-	for len(s.rest) > 0 {
+	for s.left() > 0 {
 		id := s.byte()
-		s.within(s.bytes(), func() {
+		s.sized(func() {
 			switch id {
 			case module:
 				s.bytes()
@@ -85,7 +117,7 @@ func (s *scanner) names() {
 			case locals:
 				s.list("names", maxItems, func() { s.number(); nameMap() })
 			default:
-				s.rest = nil
+				s.skip()
 			}
 		})
 	}
@@ -152,7 +184,7 @@ func (s *scanner) elementSegment() {
 }
 
 func (s *scanner) body() {
-	s.limit("bytes in one function", len(s.rest), maxFunctionSize)
+	s.limit("bytes in one function", s.left(), maxFunctionSize)
 	locals := 0
 	s.list("locals in one function", maxLocals, func() {
 		locals += s.number()
@@ -161,36 +193,44 @@ func (s *scanner) body() {
 	s.locals += locals
 	s.limit("locals in one function", locals, maxLocals)
 	s.limit("locals", s.locals, maxTotal)
-	s.rest = nil
+	s.skip()
 }
 
-func (s *scanner) dataSegment() {
-	const passive, explicit = 1, 2
-	mode := s.number()
-	if mode == explicit {
+// noAddress stands for any place but a constant address below 2 GiB.
+const noAddress = -1
+
+func (s *scanner) dataSegment() (address int, data []byte) {
+	const active, explicit = 0, 2
+	address = noAddress
+	switch s.number() {
+	case active:
+		address = s.constant()
+	case explicit:
 		s.number() // the memory
-	}
-	if mode != passive {
 		s.constant()
 	}
-	s.bytes()
+	return address, s.bytes()
 }
 
-// constant skips an offset or an element: one instruction, its operand, and end.
-func (s *scanner) constant() {
-	const globalGet, i32Const, refNull, refFunc, end = 0x23, 0x41, 0xd0, 0xd2, 0x0b
-	op := s.byte()
-	s.number()
-	if op != globalGet && op != i32Const && op != refNull && op != refFunc || s.byte() != end {
+// constant reads an offset or an element: one instruction, its operand, and end.
+func (s *scanner) constant() (address int) {
+	const signBit = 0x40
+	op, operand := s.byte(), s.number()
+	negative := s.code[s.at-1]&signBit != 0
+	if op != opGlobalGet && op != opI32Const && op != opRefNull && op != opRefFunc || s.byte() != opEnd {
 		s.unsupported("64-bit or extended constant expressions")
 	}
+	if op != opI32Const || negative || operand > math.MaxInt32 {
+		return noAddress
+	}
+	return operand
 }
 
 // list reads a count, and then calls item that many times.
 func (s *scanner) list(what string, most int, item func()) {
 	n := s.number()
 	s.limit(what, n, most)
-	if n > len(s.rest) {
+	if n > s.left() {
 		s.fail(errDamaged)
 	}
 	for ; n > 0 && s.err == nil; n-- {
@@ -198,45 +238,49 @@ func (s *scanner) list(what string, most int, item func()) {
 	}
 }
 
-// within has read consume part, and then goes on from where it was.
-func (s *scanner) within(part []byte, read func()) {
-	after := s.rest
-	s.rest = part
-	if read(); len(s.rest) > 0 {
+// sized reads a size, and has read consume exactly that many bytes.
+func (s *scanner) sized(read func()) {
+	outer, size := s.end, len(s.bytes())
+	s.at, s.end = s.at-size, s.at
+	if read(); s.left() > 0 {
 		s.fail(errDamaged)
 	}
 	if s.err == nil {
-		s.rest = after
+		s.end = outer
 	}
 }
 
-func (s *scanner) bytes() []byte { return s.take(s.number()) }
+func (s *scanner) left() int { return s.end - s.at }
+func (s *scanner) skip()     { s.at = s.end }
+
+func (s *scanner) bytes() []byte {
+	n := s.number()
+	if n > s.left() {
+		s.fail(errDamaged)
+		return nil
+	}
+	s.at += n
+	return s.code[s.at-n : s.at]
+}
 
 func (s *scanner) byte() byte {
-	if b := s.take(1); b != nil {
-		return b[0]
+	if s.left() == 0 {
+		s.fail(errDamaged)
+		return 0
 	}
-	return 0
+	s.at++
+	return s.code[s.at-1]
 }
 
-// number reads a LEB128 integer of 32 bits. A signed one is only fit to skip.
+// number reads a LEB128 integer of 32 bits, as unsigned.
 func (s *scanner) number() int {
-	n, size := binary.Uvarint(s.rest)
+	n, size := binary.Uvarint(s.code[s.at:s.end])
 	if size <= 0 || size > binary.MaxVarintLen32 {
 		s.fail(errDamaged)
 		return 0
 	}
-	s.rest = s.rest[size:]
+	s.at += size
 	return int(n)
-}
-
-func (s *scanner) take(n int) (taken []byte) {
-	if n > len(s.rest) {
-		s.fail(errDamaged)
-		return nil
-	}
-	taken, s.rest = s.rest[:n], s.rest[n:]
-	return taken
 }
 
 func (s *scanner) limit(what string, n, most int) {
@@ -253,5 +297,5 @@ func (s *scanner) fail(err error) {
 	if s.err == nil {
 		s.err = err
 	}
-	s.rest = nil
+	s.skip()
 }
