@@ -110,6 +110,9 @@ func JoinList(items []string) string {
 	escaped := make([]string, len(items))
 	for i, item := range items {
 		escaped[i] = strings.ReplaceAll(item, ",", `\,`)
+		if strings.HasSuffix(item, `\`) {
+			escaped[i] += " " // so that it does not escape the next comma
+		}
 	}
 	return strings.Join(escaped, ",")
 }

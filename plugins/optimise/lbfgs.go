@@ -66,14 +66,11 @@ func (o *LBFGS) Observe(value float64, gradient, hessian []float64) (accepted bo
 	o.Best = Point{X: o.Next, Value: value, Gradient: gradient}
 	if factor, ok := factorise(hessian, len(gradient)); ok {
 		o.Factor = factor
-		o.Pairs = o.Pairs[len(o.Pairs)-min(len(o.Pairs), keptPairs):]
 	}
 	o.Direction = o.descent()
 	o.advance(1)
 	return true
 }
-
-var keptPairs = 0
 
 // Converged reports whether no part of the gradient at Best exceeds the
 // tolerance, or no step from there is any better.

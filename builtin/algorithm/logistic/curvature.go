@@ -6,29 +6,34 @@ import (
 	"github.com/guagua-go/guagua/plugins/vec"
 )
 
-// maxCurvatureWidth is where a square matrix of the features starts to cost
-// more than the iterations that it saves.
-const maxCurvatureWidth = 512
+// maxCurvatureWidth keeps a square matrix of the features to about 32 MB.
+const maxCurvatureWidth = 2048
 
-// A curvature estimates the Hessian from a sample of rows, small enough to
-// cost about as much as a pass. It only guides the optimiser, so it changes
-// how soon the minimum is found and not where.
+// A curvature estimates the Hessian from a sample of rows. It only guides the
+// optimiser, so it changes how soon the minimum is found and not where.
 type curvature struct {
 	width  int
 	stride int       // every stride-th run is sampled
+	period int       // in iterations
 	scaled []float64 // of one run
 }
 
+// newCurvature spaces the estimates so that they cost no more than the passes
+// between them.
 func newCurvature(rows int64, width, run int) curvature {
-	sample := max(4096, 16*int64(width), rows/int64(width+1)/2)
-	return curvature{width: width, stride: int(max(1, rows/sample)), scaled: make([]float64, run)}
+	const (
+		iterationCost = 1e6 // in floats read, besides the pass itself
+		cachedSpeedup = 4   // of arithmetic on rows that are in the cache
+	)
+	n := int64(width + 1)
+	sample := min(rows, max(4096, 16*n, rows/n/2))
+	period := sample * n * n / cachedSpeedup / (rows*n + iterationCost)
+	return curvature{width: width, stride: int(rows / sample), period: int(max(1, period)), scaled: make([]float64, run)}
 }
 
 func (c curvature) due(iteration int) bool {
-	return c.width <= maxCurvatureWidth && (iteration <= 4 || iteration%EVERY == 0)
+	return c.width <= maxCurvatureWidth && iteration%c.period == 0
 }
-
-const EVERY = 4
 
 // add adds p(1-p) times each row's outer product. The intercept is a last
 // feature that is always 1, and only the lower triangle is read.
@@ -52,21 +57,17 @@ func meanHessian(e evaluation, penalty float64) []float64 {
 	if e.Sampled == 0 {
 		return nil
 	}
-	n, trace := len(e.Gradient), 0.0
 	for i := range e.Hessian {
 		e.Hessian[i] /= float64(e.Sampled)
 	}
-	for j := range n {
-		trace += e.Hessian[j*n+j]
-	}
-	// A ridge covers the directions that the sample has missed, and those in
-	// which collinear or constant features leave the loss flat.
-	ridge := trace * (1/float64(e.Sampled) - 1/float64(e.Rows) + 1e-10)
-	for j := range n {
-		e.Hessian[j*n+j] += ridge
-		if j < n-1 {
-			e.Hessian[j*n+j] += penalty
-		}
+	// A standardised feature has about the intercept's curvature, unless it is
+	// rare and the sample has missed it. A ridge covers the directions in which
+	// collinear or constant features leave the loss flat.
+	n := len(e.Gradient)
+	usual, unseen := e.Hessian[n*n-1], 1-float64(e.Sampled)/float64(e.Rows)
+	floor, ridge := usual*unseen/4, usual*(unseen/float64(e.Sampled)+1e-10)
+	for j := range n - 1 {
+		e.Hessian[j*n+j] = max(e.Hessian[j*n+j], floor) + ridge + penalty
 	}
 	return e.Hessian
 }
