@@ -81,7 +81,7 @@ func (p Project) Write() error {
 	fill := strings.NewReplacer(
 		placeholder, p.Name(),
 		"CHECKOUT", strconv.Quote(p.Checkout),
-		module+"/plugins/sdk/go/guagua", "plugin/guagua",
+		module+"/plugins/sdk/go/guagua", "guest/guagua",
 	)
 	if p.Checkout == "" {
 		return errors.Join(
