@@ -1,0 +1,70 @@
+//! Structs that are results.
+
+/// Declares structs that are read and written as maps, with a key for each field.
+///
+/// ```
+/// guagua::record! {
+///     #[derive(Clone)]
+///     struct Model {
+///         weights: Vec<f64>,
+///         loss: Option<f64>,
+///     }
+/// }
+/// ```
+///
+/// Each derives `Default`. Unknown keys are skipped and missing ones give
+/// defaults, but a map that has keys, and none of the struct's, is an error.
+#[macro_export]
+macro_rules! record {
+    ($(
+        $(#[$attribute:meta])*
+        $visibility:vis struct $name:ident {
+            $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $type:ty),+ $(,)?
+        }
+    )*) => {$(
+        $(#[$attribute])*
+        #[derive(Default)]
+        $visibility struct $name {
+            $($(#[$field_attribute])* $field_visibility $field: $type),+
+        }
+
+        const _: () = {
+            const KEYS: &[&str] = &[$($crate::private::key(stringify!($field))),+];
+
+            impl $crate::Encode for $name {
+                fn encode(&self, out: &mut $crate::msgpack::Writer) {
+                    out.token($crate::msgpack::Token::Map(KEYS.len()));
+                    $(
+                        out.token($crate::msgpack::Token::Str(const { $crate::private::key(stringify!($field)) }));
+                        $crate::Encode::encode(&self.$field, out);
+                    )+
+                }
+            }
+
+            impl $crate::Decode for $name {
+                fn decode<'a>(
+                    first: $crate::msgpack::Token<'a>,
+                    rest: &mut $crate::msgpack::Reader<'a>,
+                ) -> $crate::Result<Self> {
+                    let mut record = Self::default();
+                    $crate::private::fields(KEYS, first, rest, |key, rest| {
+                        $(if key == const { $crate::private::key(stringify!($field)) } {
+                            record.$field = $crate::Decode::read(rest)?;
+                            return Ok(true);
+                        })+
+                        Ok(false)
+                    })?;
+                    Ok(record)
+                }
+            }
+        };
+    )*};
+}
+
+/// Returns a field's key: `r#type` is "type".
+pub const fn key(field: &str) -> &str {
+    match field.as_bytes() {
+        [b'r', b'#', ..] => field.split_at(2).1,
+        _ => field,
+    }
+}

@@ -1,0 +1,10 @@
+# Builds plugin.wasm. Cargo decides what is out of date.
+TARGET = wasm32-unknown-unknown
+BUILT = target/$(TARGET)/release/plugin.wasm
+
+.PHONY: plugin.wasm
+plugin.wasm:
+	@command -v cargo >/dev/null || { echo "cargo is missing: install Rust from https://rustup.rs" >&2; exit 1; }
+	@test -d "$$(rustc --print target-libdir --target $(TARGET))" || { echo "Rust cannot build WASM yet: run 'rustup target add $(TARGET)'" >&2; exit 1; }
+	cargo build --release --target $(TARGET) --target-dir target
+	@cmp -s $(BUILT) $@ || cp $(BUILT) $@
