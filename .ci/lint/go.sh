@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+unformatted=$(git ls-files -z '*.go' | xargs -0 gofmt -l)
+[ -z "$unformatted" ] || { echo "run gofmt on: $unformatted"; exit 1; }
+go mod tidy -diff
+
+GOBIN="$TOOLS/bin" go install honnef.co/go/tools/cmd/staticcheck@v0.8.2
+check() { go vet "$@" && staticcheck "$@"; }
+check ./...
+check scripts/testreport.go
+(cd plugins/vec/gen && check ./...)
+GOOS=wasip1 GOARCH=wasm check ./plugins/sdk/go/... ./examples/wasm/*/
+GOOS=darwin GOARCH=arm64 go vet ./cmd/guagua

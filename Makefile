@@ -1,0 +1,32 @@
+# Toolchains that `make tools` fetches go here, and come first in PATH.
+export TOOLS ?= $(CURDIR)/.tools
+export PATH := $(TOOLS)/bin:$(PATH)
+
+.PHONY: build test race lint tools generate bench chaos clean
+
+build: ## Build bin/guagua.
+	go build -o bin/guagua ./cmd/guagua
+
+test: ## Run the tests. Those that lack a toolchain say so and are skipped; with CI=true they fail.
+	@scripts/test.sh ./...
+
+race: ## Run the tests of concurrent code under the race detector.
+	@scripts/test.sh -race -short . ./core ./builtin/... ./internal/... ./plugins/... ./wasmhost ./test
+
+lint: ## Check formatting, and run each language's linters.
+	@for script in .ci/lint/*.sh; do echo "$$script"; bash "$$script" || exit 1; done
+
+tools: ## Install the guest toolchains and the servers that the tests use (Debian, as root).
+	@for script in .ci/install/*.sh; do echo "$$script"; bash "$$script" || exit 1; done
+
+generate: ## Write the vector kernels and the settings reference again.
+	go generate ./...
+
+bench: build ## Time the workloads of docs/performance.md.
+	bench/run.sh
+
+chaos: ## Kill and suspend tasks under 500 seeds.
+	go test ./test -count=1 -timeout=1h -run=TestChaos -v -chaos=500
+
+clean:
+	rm -rf bin .tools

@@ -1,0 +1,61 @@
+package test_test
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/guagua-go/guagua/internal/testenv"
+)
+
+// homeOf returns the setting that marks a command, and all that it starts.
+func homeOf(cmd *exec.Cmd) string {
+	for _, setting := range slices.Backward(cmd.Env) {
+		if strings.HasPrefix(setting, "GUAGUA_HOME=") {
+			return setting
+		}
+	}
+	panic("the command has no home")
+}
+
+// tasksOf returns the living processes that a command has started.
+func tasksOf(cmd *exec.Cmd) (pids []int) {
+	files, _ := filepath.Glob("/proc/[0-9]*/environ")
+	for _, file := range files {
+		environment, _ := os.ReadFile(file)
+		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+		if pid != cmd.Process.Pid && bytes.Contains(environment, []byte(homeOf(cmd)+"\x00")) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func TestNoProcessStaysBehind(t *testing.T) {
+	for how, want := range map[string]int{"kill": 0, "fail": 1, "spin": 1, "interrupt": 130} {
+		t.Run(how, func(t *testing.T) {
+			args := []string{"run", "--json", "mixer", "-c", "300", "-Dmixer.pause=1", "-Dguagua.task.timeout=2s"}
+			cmd := custom(t, append(args, sabotage("worker 1 after 2", how)...)...)
+			if r := testenv.Start(t, cmd)(); r.Exit != want || len(tasksOf(cmd)) > 0 {
+				t.Errorf("exit %d, want %d; processes %v are left\n%s", r.Exit, want, tasksOf(cmd), r.Stderr)
+			}
+		})
+	}
+	t.Run("kill -9 of the command, while a task spins", func(t *testing.T) {
+		cmd := custom(t, append([]string{"run", "mixer"}, sabotage("worker 1 after 2", "kill-supervisor")...)...)
+		if err := cmd.Run(); err == nil || err.Error() != "signal: killed" {
+			t.Fatalf("got %v", err)
+		}
+		for patience := time.Now().Add(time.Minute); len(tasksOf(cmd)) > 0; time.Sleep(time.Millisecond) {
+			if time.Now().After(patience) {
+				t.Fatalf("processes %v are left", tasksOf(cmd))
+			}
+		}
+	})
+}
