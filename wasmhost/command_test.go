@@ -14,6 +14,7 @@ import (
 // A report is what the command prints.
 type report struct {
 	Iterations int
+	Restarts   int
 	Error      string
 	Result     struct{ Sum int }
 }
@@ -81,5 +82,15 @@ func TestEndlessLoopsEndAtTheTimeout(t *testing.T) {
 				t.Errorf("got %q, want %s", r.Error, c.want)
 			}
 		})
+	}
+}
+
+func TestLongComputationDisturbsNothing(t *testing.T) {
+	t.Parallel()
+	// Four billion turns, which never yield to the host, count the argument from 0 to 0.
+	busy := while(param(2) + push(1) + "\x6a\x22\x02") // i32.add, local.tee 2
+	module := writeFile(t, t.TempDir(), "m.wasm", string(stub{hook: inHook(hookBeforeIteration, busy)}.assemble(t)))
+	if r := runJob(t, "ping", "-c", "1", "-D", "guagua.master.interceptors="+module); r.Error != "" || r.Restarts != 0 || r.Result.Sum != 2 {
+		t.Errorf("got %+v", r)
 	}
 }

@@ -98,17 +98,15 @@ func (in *instance) hook(c call, argument int) (answer int32, err error) {
 
 // verdict returns the error of the call that has just ended, given wazero's.
 func (in *instance) verdict(trapped error) error {
-	if trapped == nil && in.call.err == nil {
-		in.memory.refused = false // the guest coped
-		return nil
-	}
 	err := in.call.err
 	if trapped != nil {
 		err = in.explain(trapped)
-		in.broken = err
-	} else if in.memory.refused {
+		// Were this to wrap a core.Jump, the loop would go back for ever.
+		in.broken = fmt.Errorf("it cannot run again after an earlier failure: %v", err)
+	} else if err != nil && in.memory.refused {
 		err = fmt.Errorf("%w%s", err, in.memoryNote())
 	}
+	in.memory.refused = false
 	return err
 }
 

@@ -151,6 +151,21 @@ func TestMasterOutlivesAJump(t *testing.T) {
 	wantSum(t, step.Result.Result(), 7)
 }
 
+func TestTrapAfterAJumpEndsTheLoop(t *testing.T) {
+	k := newTask(t)
+	master := must(k.plugin(stub{start: answer(1), hook: use("next_result") + unreachable}).Master(&k.Env))
+	iterations := 0
+	jumper := core.Interceptor{State: core.Stateless, BeforeIteration: func(step *core.Step) error {
+		if iterations++; iterations > 2 {
+			return errors.New("the loop keeps going back")
+		}
+		step.Results = func() (core.TaskID, core.Result, error) { return 0, core.Result{}, &core.Jump{} }
+		return nil
+	}}
+	loop := core.Loop{Step: core.Step{Task: k.Task}, Computable: master, Interceptors: []core.Interceptor{jumper}}
+	wantError(t, loop.Run(t.Context()), "cannot run again", "trapped")
+}
+
 func TestInterceptor(t *testing.T) {
 	k := newTask(t, "twice.stop", "2")
 	first, second := must(k.fixture("twice").Interceptor(&k.Env)), must(k.fixture("twice").Interceptor(&k.Env))
