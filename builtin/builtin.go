@@ -8,11 +8,13 @@ import (
 	"github.com/guagua-go/guagua/builtin/algorithm/runningsum"
 	"github.com/guagua-go/guagua/builtin/algorithm/sum"
 	"github.com/guagua-go/guagua/builtin/coordinator/direct"
+	"github.com/guagua-go/guagua/builtin/coordinator/zookeeper"
 	"github.com/guagua-go/guagua/builtin/interceptor/memstats"
 	"github.com/guagua-go/guagua/builtin/interceptor/sumoutput"
 	"github.com/guagua-go/guagua/builtin/interceptor/timer"
 	"github.com/guagua-go/guagua/builtin/interceptor/trace"
 	"github.com/guagua-go/guagua/builtin/launcher/inprocess"
+	"github.com/guagua-go/guagua/builtin/launcher/join"
 	"github.com/guagua-go/guagua/builtin/launcher/local"
 	"github.com/guagua-go/guagua/builtin/serializer/bzip2"
 	"github.com/guagua-go/guagua/builtin/serializer/cbor"
@@ -28,8 +30,8 @@ func All() []plugins.Plugin {
 	return []plugins.Plugin{
 		logistic.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
 		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin,
-		direct.Plugin,
+		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
-		local.Plugin, inprocess.Plugin,
+		local.Plugin, inprocess.Plugin, join.Plugin,
 	}
 }

@@ -6,12 +6,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
+
 	"github.com/guagua-go/guagua/core"
 )
 
 // A Run is one supervisor's turn at a job.
 type Run struct {
-	// Epoch grows each time another supervisor takes the job over.
+	// Epoch starts at 1, and grows each time another supervisor takes the job over.
 	Epoch int
 	// Secret is known only to those who take part in the job. Derive keys from
 	// it, and never log or store it.
@@ -25,6 +27,8 @@ type Launch struct {
 	Workers  int
 	// Log receives what tasks write to Seat.Log. It is safe for concurrent use.
 	Log io.Writer
+	// Logger is for the launcher's own messages.
+	Logger hclog.Logger
 	// Serve runs a task to its end in this process.
 	Serve func(Seat)
 }
@@ -38,14 +42,22 @@ type Launcher interface {
 	Close() error
 }
 
+// A Concluder is a Launcher that wants to know, before Close, that its job has
+// ended. A supervisor that leaves the job to another does not call it.
+type Concluder interface {
+	// Conclude is given nil if the job has succeeded.
+	Conclude(failure error)
+}
+
 // A Process is the supervisor's end of a task.
 type Process struct {
 	// Control is the other end of Seat.Control. Reads and writes fail once the
 	// task has ended.
 	Control io.ReadWriter
 	Page    *Page
-	// Placed, which may be nil, reports whether the task has found somewhere
-	// to run. Until then the launcher's deadline applies, and not the task's.
+	// Placed, which may be nil, reports whether the task has somewhere to run,
+	// and Page and CPU are up to date. While it is false the launcher's deadline
+	// applies, and the task's stands still.
 	Placed func() bool
 	// CPU, which may be nil, returns the processor time used so far.
 	CPU func() time.Duration

@@ -27,6 +27,8 @@ type Plugin struct {
 	Input input.Need
 	// Iterations, if set, is Master's own default for the iteration limit.
 	Iterations int
+	// Workers, if set, gives Launcher's own default for the number of workers.
+	Workers func(Settings) int
 
 	// A constructor runs once in each task that uses the plugin. Worker loads
 	// its data there.
@@ -37,6 +39,10 @@ type Plugin struct {
 	// Coordinator returns the links that results will travel on. It may build
 	// on the launcher's, or bring its own.
 	Coordinator func(env *Env, launcher Links) (Links, error)
+	// Prepare, which a coordinator may have, runs in the supervisor before any
+	// task starts. Its Env has no Input, Metric or Emit. What it gives to Cleanup
+	// runs after the last task has ended, however that was.
+	Prepare func(*Env) error
 	// Launcher runs once in the supervisor.
 	Launcher func(Launch) (Launcher, error)
 }

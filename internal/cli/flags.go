@@ -23,7 +23,8 @@ var (
 	pluginFlag     = keyFlag{"plugin", "", settings.Plugins.Spec, "a module, or a `folder` of them, whose plugins are wanted by name (repeatable)"}
 	outputFlag     = keyFlag{"output", "o", settings.OutputFile.Spec, "write the result to this `file`, as JSON"}
 	iterationsFlag = keyFlag{"iterations", "c", settings.Iterations.Spec, "the `most` iterations to run"}
-	launcherFlag   = keyFlag{"on", "", settings.Launcher.Spec, "the `launcher` that starts the tasks: local or inprocess"}
+	launcherFlag   = keyFlag{"on", "", settings.Launcher.Spec, "the `launcher` that starts the tasks: local, inprocess or join"}
+	zooKeeperFlag  = keyFlag{"zookeeper", "z", settings.ZooKeeper.Spec, "ZooKeeper's `servers`, for standbys, for hosts that join by name, or for the zookeeper coordinator"}
 
 	jobFlags = []keyFlag{
 		{"input", "i", settings.Inputs.Spec, "a file, folder or `glob` to read (repeatable)"},
@@ -32,12 +33,12 @@ var (
 		{"name", "n", settings.Name.Spec, "the job's `name`"},
 		{"worker", "w", settings.Worker.Spec, "the workers' `plugin`, in place of the algorithm's"},
 		{"master", "m", settings.Master.Spec, "the master's `plugin`, in place of the algorithm's"},
-		{"workers", "", settings.Workers.Spec, "the `number` of workers (default: one per core)"},
+		{"workers", "", settings.Workers.Spec, "the `number` of workers (default: one per core, or per host with --on join)"},
 		{"label", "", settings.Label.Spec, "the `column` to predict, by name or number (default: the last)"},
 		{"ignore", "", settings.Ignore.Spec, "`columns` to leave out, separated by commas"},
 		pluginFlag,
 		launcherFlag,
-		{"zookeeper", "z", settings.ZooKeeper.Spec, ""},
+		zooKeeperFlag,
 		{"mr", "", settings.MasterResult.Spec, ""},
 		{"wr", "", settings.WorkerResult.Spec, ""},
 		{"libjars", "", settings.LibJars.Spec, ""},

@@ -45,7 +45,7 @@ func (p *Program) resumeCommand() *cobra.Command {
 			"JOB is its id or its name; by default it is the latest. Limits may be changed, but nothing on which results depend.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	flags := addSettingFlags(cmd.Flags(), outputFlag, iterationsFlag, launcherFlag)
+	flags := addSettingFlags(cmd.Flags(), outputFlag, iterationsFlag, launcherFlag, zooKeeperFlag)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		changes := new(settings.Set)

@@ -90,6 +90,10 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 	if r.spec.Run.Secret, err = secret.ForJob(); err != nil {
 		return UsageError{err}
 	}
+	r.spec.Run.Epoch = 1
+	if err := r.checkZooKeeper(); err != nil {
+		return UsageError{err}
+	}
 	output, err := newOutput(r.spec, r.Log)
 	if err != nil {
 		return UsageError{err}
@@ -108,11 +112,19 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 		}
 		r.Log.Info("resuming", "job", r.record.ID, "iteration", from.Iteration+1)
 	}
+	release, err := r.prepareCoordinator(ctx)
+	defer release()
+	if err != nil {
+		return err
+	}
 	launcher, err := r.launcher(r.launcherName(r.spec), r.spec.Workers, r.spec.Run)
 	if err != nil {
 		return err
 	}
 	defer launcher.Close()
+	if concluder, ok := launcher.(plugins.Concluder); ok {
+		defer func() { concluder.Conclude(errors.Join(err, r.report.Err)) }()
+	}
 
 	if err := r.record.keep(r.spec); err != nil {
 		r.Log.Warn("this job cannot be resumed: set GUAGUA_HOME to a folder that you can write to", "error", err)

@@ -125,13 +125,18 @@ func (s *Setup) launcher(name string, workers int, run plugins.Run) (plugins.Lau
 	if err != nil {
 		return nil, UsageError{s.blame(settings.Launcher.Spec, err)}
 	}
-	return found.Launcher(plugins.Launch{
+	launcher, err := found.Launcher(plugins.Launch{
 		Run:      run,
 		Settings: s.Values,
 		Workers:  workers,
 		Log:      s.request.Log,
+		Logger:   s.Log,
 		Serve:    func(seat plugins.Seat) { task.Serve(seat, s.request.Compiled) },
 	})
+	if err != nil {
+		return nil, UsageError{err}
+	}
+	return launcher, nil
 }
 
 // blame adds to an error the setting that led to it.

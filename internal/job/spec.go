@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guagua-go/guagua/builtin/coordinator/direct"
+	"github.com/guagua-go/guagua/builtin/coordinator/zookeeper"
 	"github.com/guagua-go/guagua/internal/catalog"
 	"github.com/guagua-go/guagua/internal/control"
 	"github.com/guagua-go/guagua/internal/settings"
@@ -19,13 +21,20 @@ import (
 func (s *Setup) specify(id string) (*control.Spec, error) {
 	c := chooser{Setup: s, spec: &control.Spec{
 		Job:      id,
-		Workers:  cmp.Or(settings.Workers.Get(s.Values), runtime.GOMAXPROCS(0)),
+		Workers:  cmp.Or(settings.Workers.Get(s.Values), s.defaultWorkers()),
 		Settings: s.Values,
 	}}
 	if c.choosePlugins(); c.err != nil {
 		return nil, UsageError{c.err}
 	}
 	return c.spec, s.plan(c.spec)
+}
+
+func (s *Setup) defaultWorkers() int {
+	if found, err := s.Catalog.Find(settings.Launcher.Get(s.Values), plugins.KindLauncher); err == nil && found.Workers != nil {
+		return found.Workers(s.Values)
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // A chooser finds a job's plugins, and keeps the first error.
@@ -60,6 +69,9 @@ func (c *chooser) find(key plugins.Spec, reference string, kinds ...plugins.Kind
 	found, err := c.Catalog.Find(reference, kinds...)
 	if err != nil {
 		c.fail(c.blame(key, err))
+	}
+	if found.Name == zookeeper.Plugin.Name && !strings.EqualFold(reference, found.Name) && !c.hasZooKeeper() {
+		found.Plugin = direct.Plugin // Java's classes would start a server, which is not needed here
 	}
 	if file := found.File; file != nil && !slices.ContainsFunc(c.spec.Files, func(f catalog.File) bool { return f.SHA256 == file.SHA256 }) {
 		c.spec.Files = append(c.spec.Files, *file)

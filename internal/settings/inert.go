@@ -4,7 +4,6 @@ import "github.com/guagua-go/guagua/plugins"
 
 // Keys that flags set, but that have no effect. Each summary is the reason.
 var (
-	ZooKeeper    = plugins.List("guagua.zk.servers", "", noZooKeeper)
 	LibJars      = plugins.List("guagua.libjars", "", noJars)
 	MasterResult = plugins.Text("guagua.master.result.class", "", noClasses)
 	WorkerResult = plugins.Text("guagua.worker.result.class", "", noClasses)
@@ -18,10 +17,10 @@ const (
 	noHeap      = "only a JVM needs to share out its heap and spill from it"
 	noNetty     = "it tunes Netty, which only the Java version uses"
 	noPolling   = "it tunes polling, which only the Java version does"
-	noZooKeeper = "this version does not use ZooKeeper"
+	noEmbedded  = "this version starts no ZooKeeper server of its own"
+	noThreads   = "this version moves a result's chunks through ZooKeeper one at a time"
 	noYARN      = "this version does not run on YARN"
 	noCombining = "this version does not combine splits; guagua.worker.number sets the number of workers"
-	noStandby   = "this version runs one master, with none standing by"
 )
 
 // inertKeys lists the keys of Java's Guagua that are accepted without effect,
@@ -64,16 +63,10 @@ func inertKeys() []plugins.Spec {
 		key(noPolling, duration, "guagua.coordinator.sleep.unit"),
 		key(noPolling, truth, "guagua.coordinator.fixed.sleep.enable"),
 
-		ZooKeeper.Spec,
-		key(noZooKeeper, duration, "guagua.zk.session.timeout"),
-		key(noZooKeeper, whole, "guagua.zk.max.attempt", "guagua.zk.max.attempts"),
-		key(noZooKeeper, duration, "guagua.zk.retry.wait.mills", "guagua.zk.retry.wait.millis"),
-		key(noZooKeeper, truth, "guagua.zk.cleanup.enable"),
-		key(noZooKeeper, truth, "guagua.zk.heartbeat.enabled"),
-		key(noZooKeeper, truth, "guagua.zk.embedbed.isInClient", "guagua.zk.embedded.isInClient"),
-		key(noZooKeeper, truth, "guagua.zk.embeded", "guagua.zk.embedded"),
-		key(noZooKeeper, text, "guagua.zk.cluster.server.folder"),
-		key(noZooKeeper, whole, "guagua.master.result.thread.number"),
+		key(noEmbedded, truth, "guagua.zk.embedbed.isInClient", "guagua.zk.embedded.isInClient"),
+		key(noEmbedded, truth, "guagua.zk.embeded", "guagua.zk.embedded"),
+		key(noEmbedded, text, "guagua.zk.cluster.server.folder"),
+		key(noThreads, whole, "guagua.master.result.thread.number"),
 
 		key(noYARN, text, "guagua.yarn.queue.name"),
 		key(noYARN, text, "guagua.yarn.app.name"),
@@ -86,7 +79,5 @@ func inertKeys() []plugins.Spec {
 
 		key(noCombining, truth, "guagua.split.combinable"),
 		key(noCombining, whole, "guagua.split.maxCombinedSplitSize"),
-
-		key(noStandby, whole, "guagua.master.number"),
 	}
 }

@@ -1,6 +1,9 @@
 package settings
 
-import "github.com/guagua-go/guagua/plugins"
+import (
+	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/znode"
+)
 
 const systemInterceptors = "timer,memstats"
 
@@ -48,6 +51,8 @@ var (
 			AtLeast("1").Also("guagua.yarn.max.container.attempts", "mapred.map.max.attempts")
 	CheckpointInterval = plugins.Duration("guagua.checkpoint.interval", "1s", "The time between checkpoints. It is stretched when they are slow to write.")
 	CheckpointDir      = plugins.Text("guagua.checkpoint.dir", "", "The folder in which each job gets one for its checkpoints. Empty means under $GUAGUA_HOME.")
+	Masters            = plugins.Int("guagua.master.number", 1, "How many commands run the job. Above 1, they elect a leader through ZooKeeper and the others stand by.").AtLeast("1")
+	ZooKeeper          = znode.Servers
 
 	MinWorkersRatio = plugins.Float("guagua.min.workers.ratio", 1, "The share of the workers with which an iteration may go on. Below 1, results depend on timing.").
 			AtLeast("0").AtMost("1")
@@ -63,13 +68,13 @@ var (
 
 // ownKeys lists the keys above in the order of the reference.
 func ownKeys() []plugins.Option {
-	return []plugins.Option{
+	return append([]plugins.Option{
 		Name, Algorithm, Worker, Master, Workers, Iterations, WorkerHalt,
 		MasterInterceptors, WorkerInterceptors, MasterSystem, WorkerSystem,
 		Coordinator, Launcher, MasterSerializer, WorkerSerializer, Plugins,
 		Inputs, OutputFile, OutputDir, Label, Ignore, Separator, Header, Decimal,
-		Timeout, Attempts, CheckpointInterval, CheckpointDir,
+		Timeout, Attempts, CheckpointInterval, CheckpointDir, Masters,
 		MinWorkersRatio, MinWorkersTimeout, SlowThreshold, SlowIterations,
 		ResultLimit, Seed, LogLevel,
-	}
+	}, znode.Options...)
 }

@@ -20,17 +20,17 @@ var javaKeys = []struct{ key, value, notice string }{
 	{"guagua.worker.intercepters", "a.B, c.D", ""},
 	{"guagua.master.system.intercepters", "ml.shifu.guagua.master.MasterTimer,ml.shifu.guagua.master.MemoryStatsMasterInterceptor,ml.shifu.guagua.master.SyncMasterCoordinator", ""},
 	{"guagua.worker.system.intercepters", "ml.shifu.guagua.worker.WorkerTimer,ml.shifu.guagua.worker.MemoryStatsWorkerInterceptor,ml.shifu.guagua.worker.SyncWorkerCoordinator", ""},
-	{"guagua.zk.servers", "zk1:2181,zk2:2181", "ZooKeeper"},
-	{"guagua.zk.session.timeout", "300000", "ZooKeeper"},
-	{"guagua.zk.max.attempt", "5", "ZooKeeper"},
-	{"guagua.zk.retry.wait.mills", "1000", "ZooKeeper"},
+	{"guagua.zk.servers", "zk1:2181,zk2:2181", ""},
+	{"guagua.zk.session.timeout", "300000", ""},
+	{"guagua.zk.max.attempt", "5", ""},
+	{"guagua.zk.retry.wait.mills", "1000", ""},
 	{"guagua.input.dir", "sum", ""},
-	{"guagua.zk.cleanup.enable", "true", "ZooKeeper"},
+	{"guagua.zk.cleanup.enable", "true", ""},
 	{"guagua.master.io.serializer", "ml.shifu.guagua.io.BytableSerializer", ""},
 	{"guagua.worker.io.serializer", "ml.shifu.guagua.io.BytableSerializer", ""},
 	{"guagua.worker.halt.enable", "true", ""},
 	{"guagua.split.combinable", "false", "combine"},
-	{"guagua.zk.heartbeat.enabled", "false", "ZooKeeper"},
+	{"guagua.zk.heartbeat.enabled", "false", ""},
 	{"guagua.computation.time.threshold", "40 s", ""},
 	{"guagua.min.workers.ratio", "1", ""},
 	{"guagua.yarn.master.priority", "0", "YARN"},
@@ -51,7 +51,7 @@ var javaKeys = []struct{ key, value, notice string }{
 	{"guagua.min.workers.timeout", "5000", ""},
 	{"guagua.straggler.iterators", "3", ""},
 	{"guagua.split.maxCombinedSplitSize", "4294967296", "combine"},
-	{"guagua.master.number", "1", "one master"},
+	{"guagua.master.number", "1", ""},
 	{"guagua.coordinator.sleep.unit", "300", "polling"},
 	{"guagua.coordinator.fixed.sleep.enable", "true", "polling"},
 	{"guagua.cleanup.interval", "2", "Netty"},
@@ -76,7 +76,7 @@ func TestJavaKeysAreAcceptedInBothSpellings(t *testing.T) {
 	correct := strings.NewReplacer("intercepters", "interceptors", "mills", "millis", "sever", "server",
 		"embedbed", "embedded", "workeresults", "workerresults", "iterators", "iterations")
 	for _, k := range javaKeys {
-		canonical := strings.Replace(k.key, "yarn.input", "input", 1)
+		canonical := strings.NewReplacer("yarn.input", "input", "yarn.max.container", "task.max").Replace(k.key)
 		for _, key := range []string{k.key, correct.Replace(k.key)} {
 			notices := wantValues(t, defined(t, key+"="+k.value), plugins.Settings{canonical: k.value})
 			got := strings.Join(notices, "\n")

@@ -106,10 +106,10 @@ func TestFirstDeclarationWins(t *testing.T) {
 }
 
 func TestAPluginCanGiveAKeyAnEffect(t *testing.T) {
-	wait := plugins.Duration("guagua.zk.retry.wait.mills", "1s", "")
-	got, notices, err := defined(t, "guagua.zk.retry.wait.millis=5").Resolve([]plugins.Spec{wait.Spec})
-	if err != nil || notices != nil || wait.Get(got) != 5*time.Millisecond {
-		t.Errorf("got %q, %q, %v; want 5 ms and no notice", got, notices, err)
+	port := plugins.Int("guagua.netty.sever.port", 1, "")
+	got, notices, err := defined(t, "guagua.netty.server.port=5").Resolve([]plugins.Spec{port.Spec})
+	if err != nil || notices != nil || port.Get(got) != 5 {
+		t.Errorf("got %q, %q, %v; want 5 and no notice", got, notices, err)
 	}
 }
 
@@ -141,7 +141,7 @@ func TestMisspeltKeys(t *testing.T) {
 
 func TestForeignKeysPassSilently(t *testing.T) {
 	for _, key := range []string{
-		"mapred.job.queue.name", "mapred.output.dir", "mapred.task.timeout", "mapred.map.max.attempts",
+		"mapred.job.queue.name", "mapred.output.dir", "mapred.task.timeout",
 		"mapred.map.child.java.opts", "mapred.min.split.size", "fs.defaultFS", "yarn.queue.name",
 		"key", "name", "my.seed", "rnn.seed", "svm.l2", "ping_host", "logistics.depot",
 	} {

@@ -9,8 +9,6 @@ var Plugin = plugins.Plugin{
 	Summary: "Sends results straight between the master and each worker.",
 	Aliases: []string{
 		"ml.shifu.guagua.master.NettyMasterCoordinator", "ml.shifu.guagua.worker.NettyWorkerCoordinator",
-		"ml.shifu.guagua.master.SyncMasterCoordinator", "ml.shifu.guagua.worker.SyncWorkerCoordinator",
-		"ml.shifu.guagua.master.AsyncMasterCoordinator", "ml.shifu.guagua.worker.AsyncWorkerCoordinator",
 		"ml.shifu.guagua.master.LocalMasterCoordinator", "ml.shifu.guagua.worker.LocalWorkerCoordinator",
 		"ml.shifu.guagua.master.InternalMasterCoordinator", "ml.shifu.guagua.worker.InternalWorkerCoordinator",
 		// These start the server that Java's coordinators need, and this one does not.
