@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/guagua-go/guagua/builtin"
+	"github.com/guagua-go/guagua/builtin/launcher/join"
 	"github.com/guagua-go/guagua/builtin/launcher/local"
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/cli"
@@ -35,7 +36,9 @@ func Main(own ...plugins.Plugin) {
 // it dies and end when it hangs. Call it first in main, with the plugins that
 // jobs will use. In a process that was started as a task it does not return.
 func ServeTask(own ...plugins.Plugin) {
-	local.ServeChild(func(seat plugins.Seat) { task.Serve(seat, withBuiltIn(own)) })
+	serve := func(seat plugins.Seat) { task.Serve(seat, withBuiltIn(own)) }
+	local.ServeChild(serve)
+	join.ServeChild(serve)
 }
 
 func withBuiltIn(own []plugins.Plugin) []plugins.Plugin { return slices.Concat(builtin.All(), own) }

@@ -13,7 +13,7 @@ import (
 type sample struct {
 	control.Status
 	cpu time.Duration
-	// unplaced says that the task still waits for somewhere to run.
+	// unplaced says that the task waits for somewhere to run, or is out of sight.
 	unplaced bool
 }
 
@@ -27,7 +27,10 @@ type watch struct {
 
 // see takes a sample, and reports whether the task has made progress.
 func (w *watch) see(s sample, elapsed, timeout time.Duration) (moved bool) {
-	moved = s.Moves != w.last.Moves || s.unplaced
+	if s.unplaced {
+		return true
+	}
+	moved = s.Moves != w.last.Moves
 	if moved || s.Waiting && s.Beats != w.last.Beats {
 		w.silent = 0
 	} else {
