@@ -1,0 +1,155 @@
+package dialect
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
+)
+
+// ErrOpenQuote is the only way in which a line can fail to split.
+var ErrOpenQuote = errors.New("a quote is not closed on its line; close it, or take the line end out of the cell")
+
+// Cells reads the cells of one line in order.
+type Cells struct {
+	Dialect
+	rest []byte
+	done bool
+}
+
+// Cells starts on a line, which has no line end. Any capacity that the line
+// has beyond its length must start with a line end.
+func (d Dialect) Cells(line []byte) Cells { return Cells{Dialect: d, rest: line} }
+
+// Next returns the next cell without the quotes and spaces around it, or
+// io.EOF after the last. Quotes that do not enclose a whole cell are part of it.
+func (c *Cells) Next() ([]byte, error) {
+	text := c.skipPadding()
+	if c.done || len(text) == 0 && c.Separator == spaces {
+		return nil, io.EOF
+	}
+	quoted := 0
+	if len(text) > 0 && text[0] == '"' {
+		if quoted = quotedSize(text); quoted == 0 {
+			return nil, ErrOpenQuote
+		}
+	}
+	if end := c.indexSeparator(text[quoted:]); end >= 0 {
+		text, c.rest = text[:quoted+end], text[quoted+end+len(c.Separator):]
+	} else {
+		c.rest, c.done = nil, true
+	}
+	text = bytes.TrimSpace(text)
+	if quoted > 0 && quoted == len(text) {
+		return unquote(text), nil
+	}
+	return text, nil
+}
+
+// Numbers is a short cut for calling Next and parsing each cell. It fills the
+// start of values from as many cells as it finds easy, and returns how many.
+func (c *Cells) Numbers(values []float64) int {
+	if len(c.Separator) > 1 || c.Separator[0] == c.Mark {
+		return 0
+	}
+	// No number runs over a line end, and seeing past it lets Run load whole words.
+	count, size := number.Run(values, c.rest[:cap(c.rest)], c.Separator[0], c.Mark)
+	c.rest = c.rest[size:]
+	return count
+}
+
+func (c *Cells) skipPadding() []byte {
+	text := c.rest
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' && c.Separator != "\t") {
+		text = text[1:]
+	}
+	return text
+}
+
+func (c *Cells) indexSeparator(text []byte) int {
+	switch {
+	case c.Separator == spaces:
+		return bytes.IndexAny(text, " \t")
+	case len(c.Separator) == 1:
+		return bytes.IndexByte(text, c.Separator[0])
+	}
+	return bytes.Index(text, []byte(c.Separator))
+}
+
+// quotedSize returns the size of the quoted string that text starts with, or 0 if it is not closed.
+func quotedSize(text []byte) int {
+	for at := 1; ; at++ {
+		i := bytes.IndexByte(text[at:], '"')
+		if i < 0 {
+			return 0
+		}
+		if at += i + 1; at == len(text) || text[at] != '"' {
+			return at
+		}
+	}
+}
+
+func unquote(text []byte) []byte {
+	text = bytes.TrimSpace(text[1 : len(text)-1])
+	if bytes.IndexByte(text, '"') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
+}
+
+// Split returns all the cells of a line, or those before an open quote.
+func (d Dialect) Split(line []byte) ([][]byte, error) {
+	var all [][]byte
+	for cells := d.Cells(line); ; {
+		cell, err := cells.Next()
+		if err == io.EOF {
+			return all, nil
+		} else if err != nil {
+			return all, err
+		}
+		all = append(all, cell)
+	}
+}
+
+// Empty reports whether a line has only empty cells.
+func (d Dialect) Empty(line []byte) bool {
+	if len(line) > 0 && '-' <= line[0] && line[0] <= '9' && line[0] != d.Separator[0] {
+		return false
+	}
+	cells := d.Cells(line)
+	return cells.RestEmpty()
+}
+
+// RestEmpty reads on, and reports whether only empty cells were left.
+func (c *Cells) RestEmpty() bool {
+	for !c.done {
+		if cell, err := c.Next(); err != nil || len(cell) > 0 {
+			return err == io.EOF
+		}
+	}
+	return true
+}
+
+// Filled returns cells without the empty ones at its end.
+func Filled(cells [][]byte) [][]byte {
+	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// Missing reports whether a cell is one of the usual ways to write that there
+// is no finite value.
+func Missing(cell []byte) bool {
+	if len(cell) > len("-infinity") {
+		return false
+	}
+	switch strings.ToLower(string(cell)) {
+	case "", "?", "n/a", "#n/a", "<na>", "null", `\n`, "#div/0!", "#value!", "#num!", "#ref!",
+		"nan", "-nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
+		return true
+	}
+	return string(cell) == "NA" // "Na" is sodium
+}

@@ -1,0 +1,123 @@
+package dialect
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"unicode"
+)
+
+// A verdict says what the first full line of a file is.
+type verdict int
+
+const (
+	undecided verdict = iota
+	isHeader
+	isData
+)
+
+// A tally counts what a row has in the columns that hold numbers elsewhere.
+type tally struct {
+	numbers int
+	damaged int // NA, or a number with a slip or a unit, such as 1.5x
+	words   int
+}
+
+func (s *Sample) tally(row [][]byte) (t tally) {
+	for column, cell := range row {
+		switch {
+		case !s.numeric[column] || len(cell) == 0:
+		case isNumber(cell):
+			t.numbers++
+		case Missing(cell) || resemblesNumber(cell):
+			t.damaged++
+		default:
+			t.words++
+		}
+	}
+	return t
+}
+
+// resemblesNumber reports whether cell has a digit before any letter, or no letter at all.
+func resemblesNumber(cell []byte) bool {
+	i := bytes.IndexFunc(cell, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return i < 0 || countDigits(cell[i:i+1]) == 1
+}
+
+// judge says what a row looks like. It leans towards data, since a header
+// that is taken for data fails to parse, while the reverse loses a row unseen.
+func (s *Sample) judge(row [][]byte) verdict {
+	t := s.tally(row)
+	switch {
+	case t.words >= 2 && t.words > 2*t.numbers:
+		return isHeader
+	case s.sharesText(row):
+		return isData
+	case t == tally{words: 1}:
+		return isHeader
+	case s.numbersColumns(row):
+		return undecided
+	}
+	return isData
+}
+
+// others returns the body without any copies of row, such as other files' headers.
+func (s *Sample) others(row [][]byte) [][][]byte {
+	return slices.DeleteFunc(slices.Clone(s.body), func(other [][]byte) bool {
+		return slices.EqualFunc(row, other, bytes.Equal)
+	})
+}
+
+// sharesText reports whether another row has the same value in a text column.
+func (s *Sample) sharesText(row [][]byte) bool {
+	for _, other := range s.others(row) {
+		for column, cell := range row {
+			if !s.numeric[column] && len(cell) > 0 && bytes.Equal(cell, other[column]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// numbersColumns reports whether a row's numbers could be names: 0, 1, 2 as
+// pandas writes them, or even steps, such as years, above rows with fractions.
+func (s *Sample) numbersColumns(row [][]byte) bool {
+	values, whole := s.wholeNumbers(row)
+	if !whole || len(values) == 0 {
+		return false
+	}
+	step := 1
+	if len(values) > 1 {
+		step = values[1] - values[0]
+	}
+	for i, v := range values {
+		if step <= 0 || v != values[0]+i*step {
+			return false
+		}
+	}
+	fromZero := values[0] == 0 && step == 1
+	if fromZero && len(values) > 1 {
+		return true
+	}
+	others := s.others(row)
+	return (fromZero || len(values) > 2) && len(others) > 0 && !slices.ContainsFunc(others, func(other [][]byte) bool {
+		_, whole := s.wholeNumbers(other)
+		return whole
+	})
+}
+
+// wholeNumbers returns the numbers in a row's numeric columns, if all are written as integers.
+func (s *Sample) wholeNumbers(row [][]byte) (values []int, whole bool) {
+	for column, cell := range row {
+		if !s.numeric[column] || !isNumber(cell) {
+			continue
+		}
+		v, err := strconv.Atoi(string(cell))
+		if err != nil {
+			return nil, false
+		}
+		values = append(values, v)
+	}
+	return values, true
+}

@@ -1,0 +1,145 @@
+package dialect
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+)
+
+// A Sample is the first lines of a job's input, and what they say about all of it.
+type Sample struct {
+	Settings // with the separator decided
+	// Width is the number of columns, or 0 if the input is blank.
+	Width int
+
+	files   []source.File
+	heads   []*head    // of the first files
+	body    [][][]byte // the rows that have the usual width and hold a number
+	numeric []bool     // for each column, whether it mostly holds numbers
+	settled verdict    // whether the first file that is not blank has a header
+}
+
+// NewSample reads the heads of as many files as it takes to decide the
+// separator and the number of columns.
+func NewSample(files []source.File, settings Settings) (*Sample, error) {
+	s := &Sample{Settings: settings, files: files}
+	var lines [][]byte
+	for b := (budget{}); len(s.heads) < len(files) && !b.spent(); {
+		h, err := readHead(&files[len(s.heads)])
+		if err != nil {
+			return nil, err
+		}
+		s.heads = append(s.heads, h)
+		s.Separator = cmp.Or(s.Separator, h.separator)
+		for _, l := range h.lines {
+			if b.add(l); !l.comment() {
+				lines = append(lines, l.text)
+			}
+		}
+	}
+	if s.Separator == "" {
+		s.Separator = s.chooseSeparator(lines)
+	}
+	s.profile(usualRows(s.Dialect, lines))
+	return s, nil
+}
+
+// chooseSeparator returns the separator that puts the most digits into cells
+// that are numbers. A wrong one leaves some of them joined to their neighbours.
+func (s *Sample) chooseSeparator(lines [][]byte) string {
+	best, most := ",", 0
+	for _, candidate := range separators {
+		digits := 0
+		for _, row := range usualRows(Dialect{Separator: candidate.text}, lines) {
+			// 1,5 is two columns unless the comma is known to be decimal.
+			if len(row) > 1 || s.Mark == ',' {
+				digits += digitsInNumbers(row, candidate.text)
+			}
+		}
+		if digits > most {
+			best, most = candidate.text, digits
+		}
+	}
+	return best
+}
+
+func digitsInNumbers(row [][]byte, separator string) int {
+	digits := 0
+	for _, cell := range row {
+		if isNumber(cell) {
+			digits += countDigits(cell)
+		} else if separator == spaces && bytes.ContainsAny(cell, ",;|") {
+			return 0 // the spaces are more likely inside or around the cells
+		}
+	}
+	return digits
+}
+
+// usualRows splits lines, and returns those with the commonest number of
+// cells. Rows that hold a number count double, to outvote titles.
+func usualRows(d Dialect, lines [][]byte) [][][]byte {
+	var rows [][][]byte
+	votes, usual := map[int]int{}, 0
+	for _, text := range lines {
+		row, err := d.Split(text)
+		if err != nil || len(Filled(row)) == 0 {
+			continue
+		}
+		rows = append(rows, row)
+		if votes[len(row)]++; slices.ContainsFunc(row, isNumber) {
+			votes[len(row)]++
+		}
+		if votes[len(row)] > votes[usual] {
+			usual = len(row)
+		}
+	}
+	return slices.DeleteFunc(rows, func(row [][]byte) bool { return len(row) != usual })
+}
+
+// profile finds the width, less any trailing separators, and the numeric columns.
+func (s *Sample) profile(rows [][][]byte) {
+	for _, row := range rows {
+		s.Width = max(s.Width, len(Filled(row)))
+	}
+	for _, row := range rows {
+		if slices.ContainsFunc(row, isNumber) {
+			s.body = append(s.body, row[:s.Width])
+		}
+	}
+	s.numeric = make([]bool, s.Width)
+	for column := range s.numeric {
+		numbers, others := 0, 0
+		for _, row := range s.body {
+			if isNumber(row[column]) {
+				numbers++
+			} else if !Missing(row[column]) {
+				others++
+			}
+		}
+		s.numeric[column] = numbers >= others && (numbers > 0 || len(s.body) == 0)
+	}
+}
+
+// isNumber reports whether cell is a number with either decimal mark. A comma
+// at either end is taken for a separator.
+func isNumber(cell []byte) bool {
+	mark := byte('.')
+	if i := bytes.IndexByte(cell, ','); 0 < i && i < len(cell)-1 {
+		mark = ','
+	}
+	_, err := number.Parse(cell, mark)
+	return err != number.ErrSyntax
+}
+
+func countDigits(cell []byte) int {
+	digits := 0
+	for _, c := range cell {
+		if '0' <= c && c <= '9' {
+			digits++
+		}
+	}
+	return digits
+}
