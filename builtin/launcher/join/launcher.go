@@ -46,7 +46,7 @@ func newLauncher(job plugins.Launch) (_ plugins.Launcher, err error) {
 	}
 	needed := min(hosts.Get(job.Settings), job.Workers)
 	l.roster = newRoster(needed, job.Workers, l.welcome.Timeout, job.Logger)
-	job.Logger.Info("waiting for hosts to run: guagua join "+l.address, "hosts", needed, "timeout", l.welcome.Timeout)
+	job.Logger.Info(fmt.Sprintf("waiting up to %v for hosts (%d) to run: guagua join %s", l.welcome.Timeout, needed, l.address))
 	go secure.Serve(l.listener, portKeys(job.Secret), l.admit)
 	return l, nil
 }
