@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode"
 
+	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
@@ -45,7 +47,7 @@ func (p *Plan) explain(chunk source.Chunk, bad *badRow) error {
 		position += " (" + excerpt(c.Name) + ")"
 	}
 	cell := cells[bad.column]
-	err = fmt.Errorf("%s: %w; %s", position, l.cellError(cell, bad.cause), c.wayOut())
+	err = fmt.Errorf("%s: %w, or %s", position, l.cellError(cell, bad.cause), p.wayOut(c, cell))
 	if top && !l.Header && !dialect.Missing(cell) {
 		return fmt.Errorf("%w; if this line is a header, set guagua.data.header=true", err)
 	}
@@ -57,27 +59,35 @@ func (l *layout) cellError(cell []byte, cause error) error {
 	text := excerpt(string(cell))
 	switch {
 	case len(cell) == 0:
-		return errors.New("the cell is empty; fill it in or remove the row")
+		return errors.New("the cell is empty; fill it in, remove the row")
 	case dialect.Missing(cell):
-		return fmt.Errorf("%s is a missing or infinite value; replace it or remove the row", text)
+		return fmt.Errorf("%s is a missing or infinite value; replace it, remove the row", text)
+	case cause == number.ErrRange:
+		return fmt.Errorf("%s is %w; correct it", text, cause)
 	case cause != number.ErrSyntax:
 		return fmt.Errorf("%s is %w", text, cause)
 	}
 	other := '.' + ',' - l.Dialect.Mark
 	if _, err := number.Parse(cell, other); err == nil {
-		return fmt.Errorf("%s is %w with a decimal %s; set guagua.data.decimal=%s, or save the numbers without thousands separators",
+		return fmt.Errorf("%s is %w with a decimal %s; set guagua.data.decimal=%s, save the numbers without thousands separators",
 			text, cause, dialect.MarkName(l.Dialect.Mark), dialect.MarkName(other))
 	}
-	if bytes.ContainsAny(cell, "0123456789") && len(bytes.Trim(cell, "0123456789+-.,' \u00a0\u202f%$€£¥()−")) == 0 {
+	if hasDigit(cell) && !bytes.ContainsFunc(cell, unicode.IsLetter) {
 		return fmt.Errorf("%s is %w; write it plainly, like -1234%c5, without thousands separators, units or other signs", text, cause, l.Dialect.Mark)
 	}
 	return fmt.Errorf("%s is %w; correct it", text, cause)
 }
 
 // wayOut says how to do without a column.
-func (c column) wayOut() string {
+func (p *Plan) wayOut(c column, cell []byte) string {
 	if c.Slot == labelSlot {
-		return "or choose another column with --label"
+		return "choose another column with --label"
 	}
-	return "or leave the column out with --ignore " + shellWord(c.Name)
+	advice := "leave the column out with --ignore " + shellWord(c.Name)
+	if p.Need.Label == input.Class && !dialect.Missing(cell) && !hasDigit(cell) {
+		advice += ", or make it the label with --label " + shellWord(c.Name)
+	}
+	return advice
 }
+
+func hasDigit(cell []byte) bool { return bytes.ContainsAny(cell, "0123456789") }

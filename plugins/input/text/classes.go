@@ -7,7 +7,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
@@ -30,7 +33,7 @@ func className(cell []byte, mark byte) (string, error) {
 	case !utf8.Valid(cell):
 		return "", errors.New("not UTF-8; save the file as UTF-8")
 	}
-	return string(cell), nil
+	return string(norm.NFC.Bytes(cell)), nil
 }
 
 func (p *Plan) checkClassCount(count int) error {
@@ -39,6 +42,21 @@ func (p *Plan) checkClassCount(count int) error {
 	}
 	return fmt.Errorf("the label, %s, has more than the limit of %d classes; choose the column that holds the class with --label",
 		p.Layout.refer(p.Layout.label()), maxClasses)
+}
+
+// checkSpellings refuses two classes that look like one typed in two ways.
+// Single letters, such as a and A, may well be two.
+func (p *Plan) checkSpellings(classes []string) error {
+	seen := make(map[string]string, len(classes))
+	for _, class := range classes {
+		key := fold(strings.TrimRight(norm.NFKC.String(class), "."))
+		if other, ok := seen[key]; ok && utf8.RuneCountInString(key) > 1 {
+			return fmt.Errorf("the label, %s, has both %s and %s; spell them alike if they are one class, or rename one if they are two",
+				p.Layout.refer(p.Layout.label()), excerpt(other), excerpt(class))
+		}
+		seen[key] = class
+	}
+	return nil
 }
 
 // sortClasses sorts by value if every class is a number, which it reports, and otherwise as text.

@@ -118,11 +118,10 @@ func (p *parser) parseRow(row int, line []byte) *badRow {
 	for column := 0; column < len(p.steps); {
 		s := p.steps[column]
 		if s.run > 0 {
-			n := cells.Numbers(features[s.slot:][:s.run])
-			if column += n; n == s.run {
+			if n := cells.Numbers(features[s.slot:][:s.run]); n > 0 {
+				column += n
 				continue
 			}
-			s.slot += n
 		}
 		cell, err := cells.Next()
 		switch {

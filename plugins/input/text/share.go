@@ -42,6 +42,9 @@ func (p *Plan) Merge(summaries []Summary) (*input.Description, error) {
 	}
 	d := &input.Description{Rows: total.Rows, Label: p.Layout.label(), Classes: classes.names}
 	d.NumericClasses = len(d.Classes) > 0 && sortClasses(d.Classes)
+	if err := p.checkSpellings(d.Classes); err != nil {
+		return nil, err
+	}
 	for i, name := range p.Layout.features() {
 		mean, deviation, err := total.feature(i)
 		if err != nil {

@@ -54,6 +54,7 @@ func (c *Cells) Numbers(values []float64) int {
 	if len(c.Separator) > 1 || c.Separator[0] == c.Mark {
 		return 0
 	}
+	c.rest = c.skipPadding()
 	// No number runs over a line end, and seeing past it lets Run load whole words.
 	count, size := number.Run(values, c.rest[:cap(c.rest)], c.Separator[0], c.Mark)
 	c.rest = c.rest[size:]

@@ -38,10 +38,12 @@ func (s *Sample) tally(row [][]byte) (t tally) {
 	return t
 }
 
-// resemblesNumber reports whether cell has a digit before any letter, or no letter at all.
+// resemblesNumber reports whether cell has no letter before its first digit,
+// or has a word that is a number with a fraction.
 func resemblesNumber(cell []byte) bool {
-	i := bytes.IndexFunc(cell, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	return i < 0 || countDigits(cell[i:i+1]) == 1
+	letter := bytes.IndexFunc(cell, unicode.IsLetter)
+	fraction := func(word []byte) bool { return isNumber(word) && bytes.ContainsAny(word, ".,") }
+	return letter < 0 || bytes.ContainsFunc(cell[:letter], unicode.IsDigit) || slices.ContainsFunc(bytes.Fields(cell), fraction)
 }
 
 // judge says what a row looks like. It leans towards data, since a header

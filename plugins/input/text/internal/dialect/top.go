@@ -48,9 +48,10 @@ func (s *Sample) top(h *head) (Top, error) {
 			return Top{}, fmt.Errorf("%s: %w", h.file.Position(l.offset), err)
 		}
 	}
+	found := first < len(h.lines)
 	// A line that is neither a comment nor a title is a bad row, unless a header follows it.
-	start := slices.IndexFunc(above, func(l line) bool { return !l.comment() && !s.plainTitle(l) })
-	if first < len(h.lines) {
+	start := slices.IndexFunc(above, func(l line) bool { return !l.comment() && !(found && s.plainTitle(l)) })
+	if found {
 		row := s.cellsOf(h.lines[first])[:s.Width]
 		switch s.decide(row, start >= 0) {
 		case isHeader:
@@ -63,12 +64,7 @@ func (s *Sample) top(h *head) (Top, error) {
 	if start >= 0 {
 		return Top{Start: h.offsetOf(start)}, nil
 	}
-	top := Top{Names: s.commentedHeader(above), Start: h.offsetOf(first)}
-	top.Blank = first == len(h.lines) && !slices.ContainsFunc(above, func(l line) bool { return !l.comment() })
-	if !top.Blank && first == len(h.lines) {
-		top.Start = h.offsetOf(0)
-	}
-	return top, nil
+	return Top{Names: s.commentedHeader(above), Start: h.offsetOf(first), Blank: !found}, nil
 }
 
 // decide weighs a row's looks against the setting and the earlier files.
@@ -134,7 +130,8 @@ func (s *Sample) cellsOf(l line) [][]byte {
 // plainTitle reports whether a line is so unlike a row or a header that it
 // can be skipped even where no header follows it.
 func (s *Sample) plainTitle(l line) bool {
-	row := Filled(s.cellsOf(l))
+	cells := s.cellsOf(l)
+	row := Filled(cells)
 	if len(row) == 0 || l.text[0] == '#' && !slices.ContainsFunc(row, isNumber) {
 		return true
 	}
@@ -143,7 +140,10 @@ func (s *Sample) plainTitle(l line) bool {
 	}
 	words := bytes.FieldsFunc(row[0], func(r rune) bool { return strings.ContainsRune(" \t,;|", r) })
 	count := len(words)
-	return count > 1 && count != s.Width && 2*len(slices.DeleteFunc(words, isNumber)) > count
+	if count == s.Width && len(cells) == 1 {
+		return false // a row or a header with another separator
+	}
+	return count > 1 && 2*len(slices.DeleteFunc(words, isNumber)) > count
 }
 
 // commentedHeader returns the names in the last of the lines if it is a header

@@ -103,11 +103,13 @@ func (f *File) text(stored *os.File, from, to int64) (io.Reader, error) {
 // Position names the line that starts at offset, such as "a.txt line 3". It
 // reads the file up to there.
 func (f *File) Position(offset int64) string {
-	lines := NewScanner(f.reader(0, offset, ChunkSize))
-	defer lines.Close()
-	for n := 1; ; n++ {
-		if _, err := lines.Next(); err == io.EOF {
-			return fmt.Sprintf("%s line %d", f.Name, n)
+	before := f.reader(0, offset, ChunkSize)
+	defer before.Close()
+	var chunk Chunk
+	for line := 1; ; line += bytes.Count(chunk.Text, []byte{'\n'}) {
+		var err error
+		if chunk, err = before.Next(chunk.Text); err == io.EOF {
+			return fmt.Sprintf("%s line %d", f.Name, line)
 		} else if err != nil {
 			return fmt.Sprintf("%s at byte %d", f.Name, offset)
 		}

@@ -1,0 +1,69 @@
+package text_test
+
+import (
+	"io"
+	"strconv"
+	"testing"
+
+	"github.com/guagua-go/guagua/plugins/input/text"
+)
+
+func BenchmarkTable(b *testing.B) {
+	need := classified
+	need.Standardise = true
+	for _, c := range []struct {
+		name, format string
+		features     int
+	}{
+		{"decimals", "%.4f", 50}, {"integers", "%.0f", 50}, {"shortest", "%v", 50}, {"exponents", "%.18e", 50},
+		{"quoted", `"%.4f"`, 50}, {"padded", "%10.4f", 50}, {"narrow", "%.4f", 2}, {"wide", "%.4f", 20_000},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			const floats = 2_000_000
+			contents := noise(floats/c.features, c.features, c.format)
+			plan, err := text.NewPlan([]string{write(b, contents)}, 1, need, text.Options{})
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.SetBytes(int64(len(contents)))
+			for b.Loop() {
+				share, err := plan.Load(1, 1, nil, nil)
+				if err != nil {
+					b.Fatal(err)
+				}
+				d, err := plan.Merge([]text.Summary{share.Summary})
+				if err != nil {
+					b.Fatal(err)
+				}
+				share.Prepare(d)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/floats, "ns/float")
+		})
+	}
+}
+
+func BenchmarkPlan(b *testing.B) {
+	inputs := []string{write(b, noise(1000, 50, "%.4f"))}
+	for b.Loop() {
+		if _, err := text.NewPlan(inputs, 2, classified, text.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkLines(b *testing.B) {
+	contents := generate(1_000_000, strconv.Itoa)
+	plan, err := text.NewPlan([]string{write(b, contents)}, 1, lines, text.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(len(contents)))
+	for b.Loop() {
+		reader := plan.Lines(1, nil)
+		for _, err := reader.Next(); err != io.EOF; _, err = reader.Next() {
+			if err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}
