@@ -20,14 +20,19 @@ const prefix = "checkpoint-"
 // A Folder holds the two latest checkpoints of one job.
 type Folder struct {
 	Path string
-	good int // the iteration of the last one that was written or read
+	// Leased says that the folder is taken away from a writer that has lost its
+	// lease, so Write must not make it again.
+	Leased bool
+	good   int // the iteration of the last one that was written or read
 }
 
 // Write adds a checkpoint. Only when it is safely on disk are older ones
 // removed, so a full disk loses nothing.
 func (f *Folder) Write(c *Checkpoint) error {
-	if err := os.MkdirAll(f.Path, 0o700); err != nil {
-		return err
+	if !f.Leased {
+		if err := os.MkdirAll(f.Path, 0o700); err != nil {
+			return err
+		}
 	}
 	if err := atomicfile.Write(f.file(c.Iteration), 0o600, c.writeTo); err != nil {
 		return err

@@ -22,8 +22,9 @@ func fingerprint(spec *control.Spec) map[string]string {
 	sources := map[string]string{}
 	if spec.Plan != nil {
 		for _, file := range spec.Plan.Files {
-			info, _ := os.Stat(string(file.Path))
-			sources[fmt.Sprintf("input %q", file.Path)] = fmt.Sprintf("%d bytes at %d", file.Size, info.ModTime().UnixNano())
+			if info, err := os.Stat(string(file.Path)); err == nil {
+				sources[fmt.Sprintf("input %q", file.Path)] = fmt.Sprintf("%d bytes at %d", file.Size, info.ModTime().UnixNano())
+			}
 		}
 	}
 	for _, ref := range slices.Concat(spec.Plugins(core.Master), spec.Plugins(1)) {
@@ -52,25 +53,30 @@ var hashExecutable = sync.OnceValue(func() string {
 
 // compare names what has changed since a checkpoint.
 func compare(then, now map[string]string) error {
+	if changes := differences(then, now, "has gone", "has changed", "is new"); changes != "" {
+		return fmt.Errorf("the job cannot be resumed, because %s: put that back as it was, or start a new job", changes)
+	}
+	return nil
+}
+
+// differences names the first few marks that now lacks, alters or adds.
+func differences(then, now map[string]string, lacks, alters, adds string) string {
 	var changes []string
 	for _, name := range slices.Sorted(maps.Keys(then)) {
 		if mark, exists := now[name]; !exists {
-			changes = append(changes, name+" has gone")
+			changes = append(changes, name+" "+lacks)
 		} else if mark != then[name] {
-			changes = append(changes, name+" has changed")
+			changes = append(changes, name+" "+alters)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if _, existed := then[name]; !existed {
-			changes = append(changes, name+" is new")
+			changes = append(changes, name+" "+adds)
 		}
-	}
-	if len(changes) == 0 {
-		return nil
 	}
 	const few = 10
 	if len(changes) > few {
 		changes = append(changes[:few], fmt.Sprintf("and %d more", len(changes)-few))
 	}
-	return fmt.Errorf("the job cannot be resumed, because %s: put that back as it was, or start a new job", strings.Join(changes, ", "))
+	return strings.Join(changes, ", ")
 }

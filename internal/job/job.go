@@ -6,16 +6,19 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"time"
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/checkpoint"
 	"github.com/guagua-go/guagua/internal/control"
+	"github.com/guagua-go/guagua/internal/election"
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/internal/supervisor"
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/secret"
+	"github.com/guagua-go/guagua/plugins/znode"
 )
 
 // A Request is what a user asks for.
@@ -72,10 +75,16 @@ func execute(ctx context.Context, request Request, record *Record) Report {
 
 type runner struct {
 	*Setup
-	record      *Record
-	spec        *control.Spec
+	record *Record
+	spec   *control.Spec
+	output *output
+	report Report
+	client *znode.Client // nil unless the supervisor itself uses ZooKeeper
+
 	checkpoints *checkpoint.Folder // nil until the job is about to start
-	report      Report
+	// shared is set for a job that has standbys, and attended if any may be left.
+	shared   election.Folder
+	attended bool
 }
 
 // run returns the errors that are not the supervisor's.
@@ -87,66 +96,55 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 		return err
 	}
 	r.report.Workers = r.spec.Workers
-	if r.spec.Run.Secret, err = secret.ForJob(); err != nil {
-		return UsageError{err}
-	}
-	r.spec.Run.Epoch = 1
 	if err := r.checkZooKeeper(); err != nil {
 		return UsageError{err}
 	}
-	output, err := newOutput(r.spec, r.Log)
-	if err != nil {
+	if r.spec.Run.Secret, err = secret.ForJob(); err != nil {
 		return UsageError{err}
 	}
-	defer output.discard()
-
-	checkpoints := r.record.checkpoints(r.Values)
-	sources := sync.OnceValue(func() map[string]string { return fingerprint(r.spec) })
-	from, err := checkpoints.Latest(r.Log)
-	if err != nil {
-		return err
+	if r.output, err = newOutput(r.spec, r.Log); err != nil {
+		return UsageError{err}
 	}
-	if from.Iteration > 0 {
-		if err := compare(from.Sources, sources()); err != nil {
-			return UsageError{err}
+	defer r.output.discard()
+	defer r.hangUp()
+	if r.elects() {
+		return r.contend(ctx)
+	}
+	return r.runAlone(ctx)
+}
+
+func (r *runner) runAlone(ctx context.Context) (err error) {
+	t := &turn{runner: r, epoch: r.record.Epoch, folder: r.record.checkpoints(r.Values)}
+	defer t.close()
+	if r.hasStandbys() { // and is resumed without them
+		if err := t.seizeNext(); err != nil {
+			return err
 		}
-		r.Log.Info("resuming", "job", r.record.ID, "iteration", from.Iteration+1)
 	}
-	release, err := r.prepareCoordinator(ctx)
-	defer release()
-	if err != nil {
+	if err := t.open(ctx); err != nil {
 		return err
 	}
-	launcher, err := r.launcher(r.launcherName(r.spec), r.spec.Workers, r.spec.Run)
-	if err != nil {
-		return err
+	r.checkpoints = t.folder
+	r.keepRecord()
+	if r.report.Ending = t.supervise(ctx); r.report.Outcome == core.Succeeded {
+		if err = r.output.seal(r.report.Attempts); err == nil {
+			err = r.publish(r.output.rows())
+		}
 	}
-	defer launcher.Close()
-	if concluder, ok := launcher.(plugins.Concluder); ok {
-		defer func() { concluder.Conclude(errors.Join(err, r.report.Err)) }()
-	}
+	t.conclude(errors.Join(err, r.report.Err))
+	return err
+}
 
-	if err := r.record.keep(r.spec); err != nil {
+func (r *runner) keepRecord() {
+	// Commands that share a home need only one record between them.
+	if err := r.record.keep(r.spec); err != nil && !errors.Is(err, errRunning) {
 		r.Log.Warn("this job cannot be resumed: set GUAGUA_HOME to a folder that you can write to", "error", err)
 	}
-	r.checkpoints = checkpoints
-	r.report.Ending = supervisor.Run(ctx, supervisor.Job{
-		Spec:     r.spec,
-		Launcher: launcher,
-		From:     from,
-		Log:      r.Log,
-		Store: func(c checkpoint.Checkpoint) error {
-			c.Sources = sources()
-			return r.record.store(checkpoints, &c)
-		},
-		Rows:     output.addRows,
-		Progress: request.Progress,
-	})
-	if r.report.Outcome != core.Succeeded {
-		return nil
-	}
-	r.report.Written = output.file != ""
-	return output.commit(r.report.Result, r.report.Attempts)
+}
+
+func (r *runner) publish(rows string) error {
+	r.report.Written = r.output.file != ""
+	return r.output.publish(rows, r.report.Result)
 }
 
 // tidy keeps a job's record and checkpoints only if there is work to resume.
@@ -157,9 +155,23 @@ func (r *runner) tidy() {
 	}
 	if r.report.Outcome == core.Interrupted || r.report.Outcome == core.Failed && !r.checkpoints.Empty() {
 		r.report.Resumable = r.record.held()
-	} else if err := errors.Join(r.checkpoints.Remove(), r.record.remove()); err != nil {
+	} else if err := r.remove(); err != nil {
 		r.Log.Debug("cannot remove the job's checkpoints", "error", err)
 	}
+}
+
+// remove leaves what other commands may need to the last of them.
+func (r *runner) remove() (err error) {
+	switch {
+	case r.shared != "" && !r.attended:
+		err = os.RemoveAll(string(r.shared))
+	case r.shared == "" || r.report.Outcome == core.Succeeded:
+		err = r.checkpoints.Remove()
+	}
+	if r.record.held() || r.shared != "" && !r.attended {
+		err = errors.Join(err, r.record.remove())
+	}
+	return err
 }
 
 // A lockedWriter lets the supervisor and every task share the user's writer.

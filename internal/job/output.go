@@ -19,7 +19,7 @@ import (
 )
 
 // An output is a job's result file and its folder of emitted rows. Neither
-// changes until commit.
+// changes until publish.
 type output struct {
 	file, folder string
 	staging      string // becomes folder
@@ -109,10 +109,33 @@ func (o *output) part(a attempt) (part *os.File, err error) {
 	return part, err
 }
 
-// commit publishes the result, and the rows of each task's last attempt.
-func (o *output) commit(result core.Result, attempts []int) error {
+// seal leaves in the staging folder the rows of each task's last attempt.
+func (o *output) seal(attempts []int) error {
+	if o.folder == "" {
+		return nil
+	}
+	err := os.MkdirAll(o.staging, 0o777)
+	for a, part := range o.parts {
+		if a.number == attempts[a.id] {
+			name := filepath.Join(o.staging, fmt.Sprintf("part-%05d", a.id))
+			err = errors.Join(err, part.Sync(), os.Rename(part.Name(), name))
+		} else {
+			err = errors.Join(err, os.Remove(part.Name()))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write rows to %s: %w", o.folder, err)
+	}
+	return nil
+}
+
+// rows returns the name of the staging folder, which lies beside the real one.
+func (o *output) rows() string { return filepath.Base(o.staging) }
+
+// publish moves sealed rows into place, and writes the result.
+func (o *output) publish(rows string, result core.Result) error {
 	if o.folder != "" {
-		if err := o.commitRows(attempts); err != nil {
+		if err := o.moveRows(filepath.Join(filepath.Dir(o.staging), rows)); err != nil {
 			return fmt.Errorf("cannot write rows to %s: %w", o.folder, err)
 		}
 	}
@@ -124,30 +147,32 @@ func (o *output) commit(result core.Result, attempts []int) error {
 	return nil
 }
 
-func (o *output) commitRows(attempts []int) error {
-	err := os.MkdirAll(o.staging, 0o777)
-	for a, part := range o.parts {
-		if a.number == attempts[a.id] {
-			name := filepath.Join(o.staging, fmt.Sprintf("part-%05d", a.id))
-			err = errors.Join(err, part.Sync(), os.Rename(part.Name(), name))
-		} else {
-			err = errors.Join(err, os.Remove(part.Name()))
-		}
-	}
-	if err != nil {
-		return err
+// moveRows allows for another of the job's commands having done so.
+func (o *output) moveRows(staging string) error {
+	if isMissing(staging) {
+		return nil
 	}
 	if info, err := os.Lstat(o.folder); err == nil && info.IsDir() {
 		_ = os.Remove(o.folder) // only if it is still empty
 	}
-	return atomicfile.Rename(o.staging, o.folder)
+	err := atomicfile.Rename(staging, o.folder)
+	if _, unmoved := errors.AsType[*os.LinkError](err); unmoved && isMissing(staging) {
+		return nil
+	}
+	return err
 }
 
-// discard removes whatever has not been committed.
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// discard removes whatever has not been published.
 func (o *output) discard() {
 	for _, part := range o.parts {
 		_ = part.Close()
 	}
+	clear(o.parts)
 	if o.staging != "" {
 		_ = os.RemoveAll(o.staging)
 	}

@@ -31,17 +31,20 @@ type Record struct {
 	Version int       `json:"version"`
 	ID      string    `json:"id"`
 	Started time.Time `json:"started"`
+	// Epoch counts the commands that have run the job, unless it has standbys.
+	Epoch int `json:"epoch"`
 	// Dir is where the job's relative paths start.
 	Dir      string           `json:"dir"`
 	Settings plugins.Settings `json:"settings"`
 
-	file *os.File // open and locked while this process runs the job
+	resumed bool
+	file    *os.File // open and locked while this process runs the job
 }
 
 func newRecord() *Record {
 	now := time.Now()
 	id := now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
-	return &Record{Version: recordVersion, ID: id, Started: now}
+	return &Record{Version: recordVersion, ID: id, Started: now, Epoch: 1}
 }
 
 // jobsFolder returns the folder that holds a folder for each job.
@@ -56,11 +59,26 @@ func jobsFolder() (string, error) {
 	return filepath.Join(home, ".local", "state", "guagua", "jobs"), err
 }
 
-// keep stores the record of a new job, and locks it.
-func (r *Record) keep(spec *control.Spec) (err error) {
-	if r.held() {
-		return nil
+// keep stores the record, and locks it.
+func (r *Record) keep(spec *control.Spec) error {
+	if !r.held() {
+		if err := r.create(spec); err != nil {
+			return err
+		}
 	}
+	text, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	// A job that is resumed changes only its epoch, so a crash here is harmless.
+	n, err := r.file.WriteAt(append(text, '\n'), 0)
+	if err != nil {
+		return err
+	}
+	return r.file.Truncate(int64(n))
+}
+
+func (r *Record) create(spec *control.Spec) (err error) {
 	r.Settings = maps.Clone(spec.Settings)
 	r.Settings[settings.Workers.Key] = strconv.Itoa(spec.Workers)
 	if r.Dir, err = os.Getwd(); err != nil {
@@ -73,10 +91,7 @@ func (r *Record) keep(spec *control.Spec) (err error) {
 	if err := os.MkdirAll(filepath.Join(jobs, r.ID), 0o700); err != nil {
 		return err
 	}
-	if err := r.lock(filepath.Join(jobs, r.ID, recordName), os.O_CREATE|os.O_EXCL); err != nil {
-		return err
-	}
-	return json.NewEncoder(r.file).Encode(r)
+	return r.lock(filepath.Join(jobs, r.ID, recordName), os.O_CREATE)
 }
 
 var errRunning = errors.New("it is still running")
@@ -104,10 +119,11 @@ func (r *Record) release() {
 }
 
 func (r *Record) remove() error {
-	if !r.held() {
-		return nil
+	jobs, err := jobsFolder()
+	if err != nil {
+		return err
 	}
-	return errors.Join(os.Remove(r.file.Name()), os.Remove(filepath.Dir(r.file.Name())))
+	return errors.Join(os.Remove(filepath.Join(jobs, r.ID, recordName)), os.Remove(filepath.Join(jobs, r.ID)))
 }
 
 func (r *Record) checkpoints(values plugins.Settings) *checkpoint.Folder {
@@ -118,14 +134,15 @@ func (r *Record) checkpoints(values plugins.Settings) *checkpoint.Folder {
 	return &checkpoint.Folder{Path: filepath.Join(parent, r.ID)}
 }
 
-// store writes a checkpoint, which is of use only if the record is on disk too.
-// Syncing that any sooner would slow the start of every job.
+// store writes a checkpoint, which is of use only to a standby or with the
+// record on disk too. Syncing that any sooner would slow the start of every job.
 func (r *Record) store(folder *checkpoint.Folder, c *checkpoint.Checkpoint) error {
-	if !r.held() {
+	if r.held() {
+		if err := r.file.Sync(); err != nil {
+			return err
+		}
+	} else if !folder.Leased {
 		return nil
-	}
-	if err := r.file.Sync(); err != nil {
-		return err
 	}
 	return folder.Write(c)
 }

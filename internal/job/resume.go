@@ -43,6 +43,7 @@ func Claim(job string) (*Record, error) {
 	for _, r := range records {
 		err := r.lock(filepath.Join(jobs, r.ID, recordName), 0)
 		if err == nil {
+			r.Epoch, r.resumed = max(r.Epoch, 1)+1, true
 			return r, nil
 		}
 		refusal = fmt.Errorf("cannot resume %s: %w", r.ID, err)
@@ -53,9 +54,13 @@ func Claim(job string) (*Record, error) {
 // adjustable lists the keys, and the families of keys, on which a job's
 // results so far do not depend.
 var adjustable = []string{
-	settings.Iterations.Key, settings.Launcher.Key, settings.LogLevel.Key, settings.ResultLimit.Key,
+	settings.Iterations.Key, settings.Launcher.Key, settings.Coordinator.Key, settings.LogLevel.Key, settings.ResultLimit.Key,
 	settings.Timeout.Key, settings.Attempts.Key, settings.CheckpointInterval.Key,
 	settings.OutputFile.Key, settings.OutputDir.Key, "guagua.wasm.memory", "guagua.join.", "guagua.zk.",
+}
+
+func among(families []string, key string) bool {
+	return slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(key, family) })
 }
 
 // Resume goes on with a claimed job, from its last checkpoint. It must be
@@ -69,7 +74,7 @@ func Resume(ctx context.Context, record *Record, request Request) Report {
 		if change.Origin == settings.Default {
 			continue
 		}
-		if !slices.ContainsFunc(adjustable, func(key string) bool { return strings.HasPrefix(change.Key, key) }) {
+		if !among(adjustable, change.Key) {
 			record.release()
 			return Refuse(UsageError{fmt.Errorf("%s cannot change when a job is resumed: start a new job", change.Key)})
 		}

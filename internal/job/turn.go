@@ -1,0 +1,106 @@
+package job
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/internal/checkpoint"
+	"github.com/guagua-go/guagua/internal/supervisor"
+	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/znode"
+)
+
+// A turn is one epoch of a job. A command without standbys has just one.
+type turn struct {
+	*runner
+	epoch  int
+	folder *checkpoint.Folder
+	fence  []znode.Op // a leader's
+
+	from     *checkpoint.Checkpoint
+	sources  func() map[string]string
+	tasks    plugins.Launcher
+	withdraw func() // takes back the address that hosts were told; may be nil
+	cleanups []func()
+}
+
+// open does all that comes before the first task. Even with an error, close
+// must follow.
+func (t *turn) open(ctx context.Context) (err error) {
+	// Tasks of an earlier turn may still read theirs.
+	spec := *t.spec
+	spec.Run.Epoch, t.spec = t.epoch, &spec
+	if err := t.restore(); err != nil {
+		return err
+	}
+	if err := t.prepareCoordinator(ctx); err != nil {
+		return err
+	}
+	if t.tasks, err = t.launcher(t.launcherName(t.spec), t.spec.Workers, t.spec.Run); err != nil {
+		return err
+	}
+	t.onClose(func() { _ = t.tasks.Close() })
+	return t.announce(ctx)
+}
+
+func (t *turn) restore() (err error) {
+	t.sources = sync.OnceValue(func() map[string]string { return fingerprint(t.spec) })
+	if t.from, err = t.folder.Latest(t.Log); err != nil || t.from.Iteration == 0 {
+		return err
+	}
+	if err := compare(t.from.Sources, t.sources()); err != nil {
+		return UsageError{err}
+	}
+	t.Log.Info("resuming", "job", t.record.ID, "iteration", t.from.Iteration+1)
+	return nil
+}
+
+func (t *turn) prepareCoordinator(ctx context.Context) error {
+	p, err := t.coordinator().Resolve(t.request.Compiled, t.spec.Files)
+	if err != nil || p.Prepare == nil {
+		return err
+	}
+	return p.Prepare(&plugins.Env{
+		Task:     core.Task{Job: t.spec.Job, Workers: t.spec.Workers, Iterations: t.spec.Iterations},
+		Run:      t.spec.Run,
+		Context:  ctx,
+		Settings: t.Values,
+		Log:      t.Log.Named(p.Name),
+		Cleanup:  t.onClose,
+	})
+}
+
+func (t *turn) supervise(ctx context.Context) supervisor.Ending {
+	if t.withdraw != nil {
+		defer t.withdraw()
+	}
+	return supervisor.Run(ctx, supervisor.Job{
+		Spec:     t.spec,
+		Launcher: t.tasks,
+		From:     t.from,
+		Log:      t.Log,
+		Store: func(c checkpoint.Checkpoint) error {
+			c.Sources = t.sources()
+			return t.record.store(t.folder, &c)
+		},
+		Rows:     t.output.addRows,
+		Progress: t.request.Progress,
+	})
+}
+
+// conclude tells the launcher that no other supervisor will follow.
+func (t *turn) conclude(failure error) {
+	if concluder, ok := t.tasks.(plugins.Concluder); ok {
+		concluder.Conclude(failure)
+	}
+}
+
+func (t *turn) onClose(f func()) { t.cleanups = append(t.cleanups, f) }
+
+func (t *turn) close() {
+	for _, f := range slices.Backward(t.cleanups) {
+		f()
+	}
+}
