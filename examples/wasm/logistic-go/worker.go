@@ -6,8 +6,9 @@ import (
 )
 
 // runFloats is how many features make a run of rows. A run should stay in the
-// cache between its two products, yet be worth its calls to the host.
-const runFloats = 3072
+// second-level cache between its two products. The first level is too small to
+// repay the calls to the host.
+const runFloats = 48 << 10
 
 type worker struct {
 	env       *guagua.Env

@@ -97,13 +97,12 @@ func runKernels(*guagua.Env, *guagua.Step) any {
 	return got
 }
 
-var garbage []byte
-
 // newRows makes a megabyte of garbage in each iteration, and gives its memory
 // in megabytes. At the end it emits the total of its unlabelled table.
 func newRows(env *guagua.Env) (guagua.Computable, error) {
+	garbage := make([]byte, 1<<20)
 	c, err := computing(func(env *guagua.Env, _ *guagua.Step) any {
-		garbage = make([]byte, 1<<20)
+		garbage = make([]byte, len(garbage))
 		return sum{int(env.GuestMemory() >> 20)}
 	})(env)
 	c.Finish = func(*guagua.Step) error {

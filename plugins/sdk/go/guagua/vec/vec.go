@@ -3,7 +3,7 @@
 //
 // Matrices are row-major slices. Every function panics if the lengths of its
 // arguments disagree. A call has a fixed cost, so give it many rows: a pass is
-// fastest if it calls [RowDots] and then [Accumulate] on runs of some tens of
+// fastest if it calls [RowDots] and then [Accumulate] on runs of a few hundred
 // kilobytes, which stay in the processor's cache between the two.
 package vec
 
