@@ -159,6 +159,8 @@ func TestBadData(t *testing.T) {
 		{"0,1,2\n5.5,6,a", "line 1 may be"},
 		{"0,1,target\n5,6,a", "line 1 may be"},
 		{"2019,2020,2021,kind\n1.5,2,3,a", "line 1 may be"},
+		{"0,2,3,5\n1.5,2,3,1", "line 1 may be"},
+		{"400.5,410.2,kind\n" + strings.Repeat("1,2,a\n3,1,b\n", 3), "line 1 may be"},
 		{"x;kind\n12;a\n1,234;b", `line 3, column 1: "1,234"...guagua.data.decimal=comma`},
 		{"x;kind\n1.234;b", `line 2, column 1: "1.234"...guagua.data.decimal=point`},
 
@@ -171,6 +173,7 @@ func TestBadData(t *testing.T) {
 		{"1,2,a\n3,4,b\f5,a", "b.csv line 1 has 2 columns"},
 
 		{"", "the input is empty"},
+		{strings.Repeat("#\n", 100_001) + good, "100000 comment lines"},
 		{"x,y\n", "no rows"},
 		{"\n\n,,\f# nothing", "no rows"},
 		{"\x1f\x8b\x08", "a.csv is compressed with gzip"},

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 
@@ -9,13 +10,12 @@ import (
 )
 
 // A head ends after enoughLines, or after fewLines if they are long. Comments
-// count only towards mostLines and mostBytes.
+// do not count as lines.
 const (
 	enoughLines = 100
 	enoughBytes = 256 << 10
 	fewLines    = 8
-	mostLines   = 10_000
-	mostBytes   = 16 << 20
+	maxComments = 100_000
 )
 
 // A head is the first lines of a file, without the blank ones.
@@ -51,8 +51,7 @@ func (b *budget) add(l line) {
 }
 
 func (b *budget) spent() bool {
-	return b.lines >= enoughLines || b.lines >= fewLines && b.bytes >= enoughBytes ||
-		b.comments >= mostLines || b.lines >= 2 && b.bytes >= mostBytes
+	return b.lines >= enoughLines || b.lines >= fewLines && b.bytes >= enoughBytes
 }
 
 func readHead(file *source.File) (*head, error) {
@@ -79,7 +78,9 @@ func readHead(file *source.File) (*head, error) {
 		}
 		l := line{text: bytes.Clone(text)[:len(text):len(text)], offset: scanner.Offset(), afterBlank: afterBlank}
 		h.lines, afterBlank = append(h.lines, l), false
-		b.add(l)
+		if b.add(l); b.comments > maxComments {
+			return nil, fmt.Errorf("%s starts with more than the limit of %d comment lines; remove them", file.Name, maxComments)
+		}
 	}
 	return h, nil
 }

@@ -2,8 +2,8 @@ package dialect
 
 import (
 	"bytes"
+	"maps"
 	"slices"
-	"strconv"
 	"unicode"
 )
 
@@ -82,44 +82,56 @@ func (s *Sample) sharesText(row [][]byte) bool {
 	return false
 }
 
-// numbersColumns reports whether a row's numbers could be names: 0, 1, 2 as
-// pandas writes them, or even steps, such as years, above rows with fractions.
+// numbersColumns reports whether a row's numbers could be names: they rise,
+// and either count from 0 as pandas writes them, or the row is unlike all others.
 func (s *Sample) numbersColumns(row [][]byte) bool {
-	values, whole := s.wholeNumbers(row)
-	if !whole || len(values) == 0 {
-		return false
-	}
-	step := 1
-	if len(values) > 1 {
-		step = values[1] - values[0]
-	}
+	values, whole := s.numbersIn(row)
+	counting := whole
 	for i, v := range values {
-		if step <= 0 || v != values[0]+i*step {
+		if i > 0 && v <= values[i-1] {
 			return false
 		}
-	}
-	fromZero := values[0] == 0 && step == 1
-	if fromZero && len(values) > 1 {
-		return true
+		counting = counting && v == float64(i)
 	}
 	others := s.others(row)
-	return (fromZero || len(values) > 2) && len(others) > 0 && !slices.ContainsFunc(others, func(other [][]byte) bool {
-		_, whole := s.wholeNumbers(other)
+	switch {
+	case len(values) == 0:
+		return false
+	case counting && len(values) > 1, s.strayCategory(row, others):
+		return true
+	}
+	return (counting || whole && len(values) > 2) && len(others) > 0 && !slices.ContainsFunc(others, func(other [][]byte) bool {
+		_, whole := s.numbersIn(other)
 		return whole
 	})
 }
 
-// wholeNumbers returns the numbers in a row's numeric columns, if all are written as integers.
-func (s *Sample) wholeNumbers(row [][]byte) (values []int, whole bool) {
+// numbersIn returns the numbers in a row's numeric columns, and whether all are written as integers.
+func (s *Sample) numbersIn(row [][]byte) (values []float64, whole bool) {
+	whole = true
 	for column, cell := range row {
-		if !s.numeric[column] || !isNumber(cell) {
+		if value, err := parseEither(cell); s.numeric[column] && err == nil {
+			values, whole = append(values, value), whole && countDigits(cell) == len(bytes.TrimLeft(cell, "-"))
+		}
+	}
+	return values, whole
+}
+
+// strayCategory reports whether a row that shares no text with the others has
+// some in a column where each of their values comes several times.
+func (s *Sample) strayCategory(row [][]byte, others [][][]byte) bool {
+	const several = 3
+	for column, cell := range row {
+		if s.numeric[column] || len(cell) == 0 || len(others) == 0 {
 			continue
 		}
-		v, err := strconv.Atoi(string(cell))
-		if err != nil {
-			return nil, false
+		counts := map[string]int{}
+		for _, other := range others {
+			counts[string(other[column])]++
 		}
-		values = append(values, v)
+		if counts[""] == 0 && slices.Min(slices.Collect(maps.Values(counts))) >= several {
+			return true
+		}
 	}
-	return values, true
+	return false
 }

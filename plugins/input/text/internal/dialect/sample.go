@@ -123,15 +123,19 @@ func (s *Sample) profile(rows [][][]byte) {
 	}
 }
 
-// isNumber reports whether cell is a number with either decimal mark. A comma
-// at either end is taken for a separator.
 func isNumber(cell []byte) bool {
+	_, err := parseEither(cell)
+	return err != number.ErrSyntax
+}
+
+// parseEither parses a number with either decimal mark. A comma at either end
+// is taken for a separator.
+func parseEither(cell []byte) (float64, error) {
 	mark := byte('.')
 	if i := bytes.IndexByte(cell, ','); 0 < i && i < len(cell)-1 {
 		mark = ','
 	}
-	_, err := number.Parse(cell, mark)
-	return err != number.ErrSyntax
+	return number.Parse(cell, mark)
 }
 
 func countDigits(cell []byte) int {
