@@ -1,0 +1,1 @@
+include ../../../plugins/sdk/rust/project/Makefile
