@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"strconv"
 	"strings"
 
@@ -40,7 +41,9 @@ func Addresses(values plugins.Settings) ([]string, error) {
 		if err != nil {
 			host, port = strings.Trim(server, "[]"), defaultPort
 		}
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil || host == "" || strings.ContainsAny(host, "/ ") {
+		_, badPort := strconv.ParseUint(port, 10, 16)
+		_, badIP := netip.ParseAddr(host)
+		if badPort != nil || host == "" || badIP != nil && strings.ContainsAny(host, ":/; ") {
 			return nil, fmt.Errorf("%s: %q is no server: write host or host:port, with commas between servers and no path", Servers.Key, server)
 		}
 		servers[i] = net.JoinHostPort(host, port)
