@@ -10,6 +10,7 @@ import (
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/serializer"
 )
 
@@ -43,6 +44,9 @@ type Plugin struct {
 	// task starts. Its Env has no Input, Metric or Emit. What it gives to Cleanup
 	// runs after the last task has ended, however that was.
 	Prepare func(*Env) error
+	// Store serves the URLs whose scheme is the plugin's name or an alias. It
+	// runs in any process that meets one.
+	Store func(Settings) (store.Store, error)
 	// Launcher runs once in the supervisor.
 	Launcher func(Launch) (Launcher, error)
 }
@@ -57,6 +61,7 @@ const (
 	KindInterceptor Kind = "interceptor"
 	KindSerializer  Kind = "serializer"
 	KindCoordinator Kind = "coordinator"
+	KindStore       Kind = "store"
 	KindLauncher    Kind = "launcher"
 )
 
@@ -73,6 +78,7 @@ func (p Plugin) Kinds() []Kind {
 	add(KindInterceptor, p.Interceptor != nil)
 	add(KindSerializer, p.Serializer != nil)
 	add(KindCoordinator, p.Coordinator != nil)
+	add(KindStore, p.Store != nil)
 	add(KindLauncher, p.Launcher != nil)
 	return kinds
 }
@@ -89,6 +95,8 @@ type Env struct {
 	// Threads is this task's share of the cores.
 	Threads int
 	Input   input.Source
+	// Files opens any path or URL, such as one that an option names.
+	Files store.Store
 	// Metric records the latest value of a figure. The master's "loss" is
 	// shown in the job's progress.
 	Metric func(name string, value float64)

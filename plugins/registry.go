@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/plugins/suggest"
 )
 
@@ -88,4 +89,16 @@ func (p Plugin) Check() error {
 
 func notInName(r rune) bool {
 	return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_')
+}
+
+// Files returns the store of every path, given the plugins that may serve one.
+func Files(among []Plugin, settings Settings) store.Store {
+	return store.NewRouter(func(scheme string) (store.Store, error) {
+		for _, p := range among {
+			if p.Store != nil && slices.Contains(p.names(), scheme) {
+				return p.Store(settings)
+			}
+		}
+		return nil, fmt.Errorf("no store serves %s://: `guagua plugins` lists the stores", scheme)
+	})
 }

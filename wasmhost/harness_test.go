@@ -194,14 +194,14 @@ func (s *source) Next() ([]byte, error) {
 }
 
 func (s *source) Description() (*input.Description, error) {
-	return &input.Description{Rows: 5, Label: "y", Features: []input.Feature{{Name: "x", Mean: 1, Deviation: 2}}}, nil
+	return &input.Description{Rows: 5, Label: "y", Features: []string{"x"}, Means: []float64{1}, Deviations: []float64{2}}, nil
 }
 
 func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 	if s.table != nil {
 		return s.table, nil
 	}
-	s.table = &input.Table{Description: *must(s.Description())}
+	s.table = &input.Table{Description: *must(s.Description()), Blocks: input.InMemory{}}
 	for range s.blocks {
 		room, err := alloc(len(s.block.Features) + len(s.block.Labels))
 		if err != nil {
@@ -209,7 +209,7 @@ func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 		}
 		n := copy(room, s.block.Features)
 		copy(room[n:], s.block.Labels)
-		s.table.Blocks = append(s.table.Blocks, input.Block{Rows: s.block.Rows, Features: room[:n], Labels: room[n:]})
+		s.table.Blocks = append(s.table.Blocks.(input.InMemory), input.Block{Rows: s.block.Rows, Features: room[:n], Labels: room[n:]})
 	}
 	return s.table, nil
 }

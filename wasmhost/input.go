@@ -38,8 +38,13 @@ func (in *instance) loadTable() (*input.Description, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.readsTable, in.blocks = true, make([]block, len(table.Blocks))
-	for i, b := range table.Blocks {
+	in.readsTable, in.blocks = true, make([]block, table.Blocks.Len())
+	read := table.Blocks.Reader()
+	for i := range in.blocks {
+		b, err := read(i)
+		if err != nil {
+			return nil, err
+		}
 		in.blocks[i].rows = b.Rows
 		if in.blocks[i].features, err = alloc.place(b.Features); err != nil {
 			return nil, err

@@ -19,13 +19,28 @@ var kinds = []plugins.Kind{
 
 // A setup is what guagua_start finds in slot IN.
 type setup struct {
-	Job        string             `msgpack:"job"`
-	Task       core.TaskID        `msgpack:"task"`
-	Attempt    int                `msgpack:"attempt"`
-	Workers    int                `msgpack:"workers"`
-	Iterations int                `msgpack:"iterations"`
-	Options    map[string]any     `msgpack:"options"`
-	Table      *input.Description `msgpack:"table,omitempty"`
+	Job        string         `msgpack:"job"`
+	Task       core.TaskID    `msgpack:"task"`
+	Attempt    int            `msgpack:"attempt"`
+	Workers    int            `msgpack:"workers"`
+	Iterations int            `msgpack:"iterations"`
+	Options    map[string]any `msgpack:"options"`
+	Table      *tableSetup    `msgpack:"table,omitempty"`
+}
+
+// A tableSetup is an input.Description as the ABI fixes it.
+type tableSetup struct {
+	Rows           int64          `msgpack:"rows"`
+	Features       []featureSetup `msgpack:"features"`
+	Label          string         `msgpack:"label"`
+	Classes        []string       `msgpack:"classes"`
+	NumericClasses bool           `msgpack:"numeric_classes"`
+}
+
+type featureSetup struct {
+	Name      string  `msgpack:"name"`
+	Mean      float64 `msgpack:"mean"`
+	Deviation float64 `msgpack:"deviation"`
 }
 
 // start makes an instance that is g as the given kind. Only a coordinator has links.
@@ -70,8 +85,10 @@ func (g guest) setup(env *plugins.Env, table *input.Description) ([]byte, error)
 		s.Options[spec.Key] = value
 	}
 	if table != nil {
-		s.Table = new(*table)
-		s.Table.Features, s.Table.Classes = notNil(table.Features), notNil(table.Classes)
+		s.Table = &tableSetup{table.Rows, make([]featureSetup, table.Width()), table.Label, notNil(table.Classes), table.NumericClasses}
+		for j := range s.Table.Features {
+			s.Table.Features[j] = featureSetup{table.Features[j], table.Means[j], table.Deviations[j]}
+		}
 	}
 	return serializer.Marshal(&s)
 }

@@ -22,7 +22,8 @@ func example(iteration int) *Checkpoint {
 		Halt:      true,
 		States:    [][][]byte{{[]byte("master")}, nil, {[]byte("one"), []byte("two")}},
 		Description: &input.Description{
-			Rows: 3, Features: []input.Feature{{Name: "x", Mean: 0.5, Deviation: 2}},
+			Rows: 3, Weight: 3, Columns: []input.Column{{Name: "x", Fill: 0.5}},
+			Features: []string{"x"}, Means: []float64{0.5}, Deviations: []float64{2},
 			Label: "y", Classes: []string{"0", "1"}, NumericClasses: true,
 		},
 		Sources: map[string]string{`input "a.csv"`: "10 bytes at 1"},

@@ -125,6 +125,7 @@ func construct[T any](t *task, ref catalog.Ref, build func(plugins.Plugin, *plug
 			Log:      t.log.ResetNamed(t.ID.String() + ", " + ref.Name),
 			Threads:  t.seat.Threads,
 			Input:    &t.source,
+			Files:    t.files,
 			Metric:   t.metrics.set,
 			Emit:     t.emit,
 			Cleanup:  t.addCleanup,

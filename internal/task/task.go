@@ -16,6 +16,7 @@ import (
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/wasmhost"
 )
 
@@ -28,6 +29,7 @@ type task struct {
 	conn     *control.Conn[control.Report, control.Order]
 	board    *control.Board
 	log      hclog.Logger
+	files    store.Store
 
 	// ctx ends when the job has failed or been interrupted, and over ends with
 	// any verdict.
@@ -80,6 +82,7 @@ func (t *task) serve(a *control.Assignment) {
 	t.Assignment = a
 	t.board = control.NewBoard(t.seat.Page, a.Spec, a.ID)
 	t.log = settings.Logger(a.Spec.Settings, t.seat.Log).Named(a.ID.String())
+	t.files = plugins.Files(t.compiled, a.Spec.Settings)
 	t.source.task = t
 	t.loop.Watch = t.board.Enter
 	t.loop.Step.Task = core.Task{

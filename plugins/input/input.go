@@ -15,6 +15,13 @@ type Need struct {
 	// Standardise gives each feature mean 0 and deviation 1 over the whole
 	// job. A constant feature becomes 0.
 	Standardise bool `msgpack:"standardise"`
+	// Sparse says that the algorithm takes sparse blocks where the input is
+	// sparse. Those are never standardised, which would fill them.
+	Sparse bool `msgpack:"-"`
+	// Weighted says that the algorithm heeds Block.Weights, and Validates that
+	// it heeds Table.Validation. Otherwise asking for those is an error.
+	Weighted  bool `msgpack:"-"`
+	Validates bool `msgpack:"-"`
 }
 
 // Check reports whether n can be met.
@@ -22,8 +29,8 @@ func (n Need) Check() error {
 	switch {
 	case n.Form != "" && n.Form != AsLines && n.Form != AsTable:
 		return fmt.Errorf("%q is not a form of input: use %s or %s", n.Form, AsLines, AsTable)
-	case n.Label != "" && n.Label != Number && n.Label != Class:
-		return fmt.Errorf("%q is not a kind of label: use %s or %s", n.Label, Number, Class)
+	case n.Label != "" && n.Label != Number && n.Label != Class && n.Label != Either:
+		return fmt.Errorf("%q is not a kind of label: use %s, %s or %s", n.Label, Number, Class, Either)
 	case n.Form != AsTable && n != Need{Form: n.Form}:
 		return fmt.Errorf("only a %s has a label or can be standardised", AsTable)
 	}
@@ -47,50 +54,10 @@ type Label string
 const (
 	Number Label = "number"
 	Class  Label = "class"
+	// Either is a class if the labels are text or a few whole numbers, and
+	// otherwise a number. The Description has Classes in the first case.
+	Either Label = "either"
 )
-
-// A Description is what is true of a table over all workers. It is fixed
-// before the first iteration, and is the same in every task.
-type Description struct {
-	Rows     int64     `msgpack:"rows"`
-	Features []Feature `msgpack:"features"`
-	// Label is the name of the label column.
-	Label string `msgpack:"label"`
-	// Classes are the distinct values of a Class label, sorted. If all of
-	// them are numbers, NumericClasses is set, they are sorted by value, and
-	// each is spelt as strconv.FormatFloat(v, 'f', -1, 64) does.
-	Classes        []string `msgpack:"classes"`
-	NumericClasses bool     `msgpack:"numeric_classes"`
-}
-
-// A Feature describes one column, in the input's own units.
-type Feature struct {
-	// Name comes from the header or, without one, is the column's number.
-	Name string  `msgpack:"name"`
-	Mean float64 `msgpack:"mean"`
-	// Deviation is the population's, and exactly 0 for a constant column.
-	Deviation float64 `msgpack:"deviation"`
-}
-
-// A Table is one worker's rows, which belong to that worker. How they are cut
-// into blocks depends on the worker's share alone, never on threads or timing.
-type Table struct {
-	Description
-	Blocks []Block
-}
-
-// A Block is a run of rows, never empty.
-type Block struct {
-	Rows int
-	// Features holds the rows one after another.
-	Features []float64
-	// Labels holds each row's number, or its index in Description.Classes.
-	Labels []float64
-}
-
-// An Allocator supplies the memory that a table is parsed into. Calls to it
-// do not overlap.
-type Allocator func(floats int) ([]float64, error)
 
 // Lines reads one worker's lines in order, empty ones included.
 type Lines interface {

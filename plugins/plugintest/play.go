@@ -10,6 +10,7 @@ import (
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // A player is one task. Its channels lead to and from the master.
@@ -183,6 +184,7 @@ func Env(t testing.TB, task core.Task, settings plugins.Settings) *plugins.Env {
 		Log:      hclog.New(&hclog.LoggerOptions{Name: task.ID.String(), Output: t.Output(), DisableTime: true}),
 		Threads:  2,
 		Input:    &source{},
+		Files:    store.Local{},
 		Metric:   func(string, float64) {},
 		Emit:     func([]byte) error { return nil },
 		Cleanup:  t.Cleanup,

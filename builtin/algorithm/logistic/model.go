@@ -38,14 +38,14 @@ func (m *master) finish(step *core.Step, _ trial) (model, error) {
 		Format: "guagua-model", Version: 1, Algorithm: "logistic",
 		Label: m.data.Label, Classes: classes(m.data), Intercept: best[len(best)-1], Loss: m.Loss, Rows: m.data.Rows,
 	}
-	for j, feature := range m.data.Features {
+	for j, name := range m.data.Features {
 		weight := 0.0
-		if feature.Deviation > 0 {
-			weight = best[j] / feature.Deviation
+		if m.data.Deviations[j] > 0 {
+			weight = best[j] / m.data.Deviations[j]
 		}
-		fit.Features, fit.Weights = append(fit.Features, feature.Name), append(fit.Weights, weight)
-		if fit.Intercept -= weight * feature.Mean; math.IsInf(fit.Intercept, 0) || math.IsNaN(fit.Intercept) {
-			return model{}, fmt.Errorf("the weight of column %s is too large to write: scale that column up", feature.Name)
+		fit.Features, fit.Weights = append(fit.Features, name), append(fit.Weights, weight)
+		if fit.Intercept -= weight * m.data.Means[j]; math.IsInf(fit.Intercept, 0) || math.IsNaN(fit.Intercept) {
+			return model{}, fmt.Errorf("the weight of column %s is too large to write: scale that column up", name)
 		}
 	}
 	switch {

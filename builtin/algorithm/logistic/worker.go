@@ -43,7 +43,7 @@ func (w *worker) evaluate(step *core.Step, t trial) (evaluation, error) {
 		e.Hessian = make([]float64, (w.width+1)*(w.width+1))
 	}
 	runs := 0
-	for _, block := range w.table.Blocks {
+	err := input.Each(w.table.Blocks, func(block input.Block) {
 		loss := 0.0 // summing by block keeps rounding errors small
 		for first := 0; first < block.Rows; first += len(w.residuals) {
 			end := min(first+len(w.residuals), block.Rows)
@@ -56,8 +56,8 @@ func (w *worker) evaluate(step *core.Step, t trial) (evaluation, error) {
 		}
 		e.Loss += loss
 		e.Rows += int64(block.Rows)
-	}
-	return e, nil
+	})
+	return e, err
 }
 
 // addRun adds some rows to the gradient, leaves each one's probability less

@@ -33,15 +33,15 @@ func (b bounds) guess() float64 { return b.Low/2 + b.High/2 }
 
 func newWorker(env *plugins.Env) (core.Computable, error) {
 	table, err := env.Input.Table(nil)
-	count := func(_ *core.Step, last bounds) (below int64, _ error) {
-		for _, block := range table.Blocks {
+	count := func(_ *core.Step, last bounds) (below int64, err error) {
+		err = input.Each(table.Blocks, func(block input.Block) {
 			for row := range block.Rows {
-				if block.Features[row*len(table.Features)] <= last.guess() {
+				if block.Features[row*table.Width()] <= last.guess() {
 					below++
 				}
 			}
-		}
-		return below, nil
+		})
+		return below, err
 	}
 	return core.Computable{Compute: plugins.Worker(count), State: core.Stateless}, err
 }
@@ -53,9 +53,9 @@ func newMaster(env *plugins.Env) (core.Computable, error) {
 		for _, n := range counts {
 			below += n
 		}
-		switch column := data.Features[0]; {
+		switch mean, deviation := data.Means[0], data.Deviations[0]; {
 		case step.Iteration == 1: // a median lies within one deviation of the mean
-			b = bounds{column.Mean - 2*column.Deviation, column.Mean + 2*column.Deviation}
+			b = bounds{mean - 2*deviation, mean + 2*deviation}
 		case 2*below >= data.Rows:
 			b.High = b.guess()
 		default:

@@ -66,7 +66,8 @@ func (j job) read(path string) (*input.Table, error) {
 	}
 	table := &input.Table{Description: *d}
 	for _, share := range shares {
-		table.Blocks = append(table.Blocks, share.Prepare(d).Blocks...)
+		blocks, _ := table.Blocks.(input.InMemory)
+		table.Blocks = append(blocks, share.Prepare(d).Blocks.(input.InMemory)...)
 	}
 	return table, nil
 }
@@ -92,10 +93,10 @@ func send[T any](value T) (received T) {
 func show(table *input.Table) string {
 	var names []string
 	for _, f := range table.Features {
-		names = append(names, f.Name)
+		names = append(names, f)
 	}
 	rows := []string{strings.TrimSuffix(strings.Join(names, " ")+">"+table.Label, ">")}
-	for _, b := range table.Blocks {
+	for _, b := range table.Blocks.(input.InMemory) {
 		for i := range b.Rows {
 			row := strings.Trim(fmt.Sprint(b.Features[i*len(names):][:len(names)]), "[]")
 			if table.Classes != nil {

@@ -45,8 +45,8 @@ func TestThreadsChangeNothing(t *testing.T) {
 	need := classified
 	need.Standardise = true
 	want := job{need: need, threads: 1}.mustRead(t, folder)
-	if len(want.Blocks) < 5 {
-		t.Fatalf("%d blocks are too few to tell", len(want.Blocks))
+	if want.Blocks.Len() < 5 {
+		t.Fatalf("%d blocks are too few to tell", want.Blocks.Len())
 	}
 	for _, threads := range []int{2, 5} {
 		if got := (job{need: need, threads: threads}).mustRead(t, folder); !reflect.DeepEqual(got, want) {
@@ -72,13 +72,13 @@ func TestStatistics(t *testing.T) {
 	need := input.Need{Form: input.AsTable, Standardise: true}
 	for _, workers := range []int{1, 3} {
 		table := job{need: need, workers: workers}.mustRead(t, folder)
-		for i, f := range table.Features {
-			if !near(f.Mean, want[i][0]) || !near(f.Deviation, want[i][1]) {
-				t.Errorf("feature %d has mean %v and deviation %v; want %v", i, f.Mean, f.Deviation, want[i])
+		for i := range table.Features {
+			if !near(table.Means[i], want[i][0]) || !near(table.Deviations[i], want[i][1]) {
+				t.Errorf("feature %d has mean %v and deviation %v; want %v", i, table.Means[i], table.Deviations[i], want[i])
 			}
 		}
 		z := -mean / deviation
-		if first := table.Blocks[0].Features[:5]; table.Rows != n || !slices.EqualFunc(first, []float64{z, 0, 0, z, z}, near) {
+		if first := table.Blocks.(input.InMemory)[0].Features[:5]; table.Rows != n || !slices.EqualFunc(first, []float64{z, 0, 0, z, z}, near) {
 			t.Errorf("%d rows, of which the first is %v", table.Rows, first)
 		}
 	}
@@ -125,8 +125,8 @@ func TestAllocator(t *testing.T) {
 			}
 			return memory, nil
 		}}.mustRead(t, folder)
-		if calls > 5 || total > rows*105 || &table.Blocks[0].Features[0] != &first[0] || table.Features[98].Mean != 3 {
-			t.Errorf("%d rows took %d floats in %d calls, and have the mean %v", rows, total, calls, table.Features[98].Mean)
+		if calls > 5 || total > rows*105 || &table.Blocks.(input.InMemory)[0].Features[0] != &first[0] || table.Means[98] != 3 {
+			t.Errorf("%d rows took %d floats in %d calls, and have the mean %v", rows, total, calls, table.Means[98])
 		}
 	}
 	full := errors.New("full")

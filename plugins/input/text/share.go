@@ -40,7 +40,7 @@ func (p *Plan) Merge(summaries []Summary) (*input.Description, error) {
 	if total.Rows == 0 {
 		return nil, p.noRows()
 	}
-	d := &input.Description{Rows: total.Rows, Label: p.Layout.label(), Classes: classes.names}
+	d := &input.Description{Rows: total.Rows, Weight: float64(total.Rows), Label: p.Layout.label(), Classes: classes.names}
 	d.NumericClasses = len(d.Classes) > 0 && sortClasses(d.Classes)
 	if err := p.checkSpellings(d.Classes); err != nil {
 		return nil, err
@@ -50,7 +50,8 @@ func (p *Plan) Merge(summaries []Summary) (*input.Description, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; rescale it, or leave it out with --ignore %s", p.Layout.refer(name), err, shellWord(name))
 		}
-		d.Features = append(d.Features, input.Feature{Name: name, Mean: mean, Deviation: deviation})
+		d.Columns = append(d.Columns, input.Column{Name: name, Fill: mean})
+		d.Features, d.Means, d.Deviations = append(d.Features, name), append(d.Means, mean), append(d.Deviations, deviation)
 	}
 	return d, nil
 }
@@ -62,21 +63,16 @@ func (s *Share) Prepare(d *input.Description) *input.Table {
 	var classes dictionary
 	classes.addAll(d.Classes)
 	indices := classes.addAll(s.Summary.Classes)
-	shift, scale := make([]float64, len(d.Features)), make([]float64, len(d.Features))
-	for i, f := range d.Features {
-		if shift[i] = f.Mean; f.Deviation > 0 {
-			scale[i] = 1 / f.Deviation
-		}
-	}
+	scales := d.Scales()
 	inParallel(s.threads, func(thread int) {
 		for i := thread; i < len(s.blocks); i += s.threads {
 			if s.need.Label == input.Class {
 				relabel(s.blocks[i].Labels, indices)
 			}
 			if s.need.Standardise {
-				vec.Standardise(s.blocks[i].Features, shift, scale)
+				vec.Standardise(s.blocks[i].Features, d.Means, scales)
 			}
 		}
 	})
-	return &input.Table{Description: *d, Blocks: s.blocks}
+	return &input.Table{Description: *d, Blocks: input.InMemory(s.blocks), Validation: input.InMemory{}}
 }
