@@ -194,9 +194,9 @@ pub fn under(key: &str, cause: Error) -> Error {
     format!("key {key:?}: {cause}").into()
 }
 
-/// Reads a record with these keys. `read` reads a field, or returns false for an unknown key.
+/// Reads a record whose fields have these names. `read` reads a field, or returns false for an unknown key.
 pub fn fields<'a>(
-    keys: &[&str],
+    names: &[&str],
     first: Token<'a>,
     rest: &mut Reader<'a>,
     mut read: impl FnMut(&str, &mut Reader<'a>) -> Result<bool>,
@@ -212,6 +212,6 @@ pub fn fields<'a>(
     if known {
         Ok(())
     } else {
-        Err(format!("the map has none of the keys {}", keys.join(", ")).into())
+        Err(format!("the map has none of the keys {}", names.join(", ")).into())
     }
 }

@@ -29,13 +29,13 @@ macro_rules! record {
         }
 
         const _: () = {
-            const KEYS: &[&str] = &[$($crate::private::key(stringify!($field))),+];
+            const FIELDS: &[&str] = &[$(stringify!($field)),+];
 
             impl $crate::Encode for $name {
                 fn encode(&self, out: &mut $crate::msgpack::Writer) {
-                    out.token($crate::msgpack::Token::Map(KEYS.len()));
+                    out.token($crate::msgpack::Token::Map(FIELDS.len()));
                     $(
-                        out.token($crate::msgpack::Token::Str(const { $crate::private::key(stringify!($field)) }));
+                        out.token($crate::msgpack::Token::Str($crate::private::key(stringify!($field))));
                         $crate::Encode::encode(&self.$field, out);
                     )+
                 }
@@ -47,8 +47,8 @@ macro_rules! record {
                     rest: &mut $crate::msgpack::Reader<'a>,
                 ) -> $crate::Result<Self> {
                     let mut record = Self::default();
-                    $crate::private::fields(KEYS, first, rest, |key, rest| {
-                        $(if key == const { $crate::private::key(stringify!($field)) } {
+                    $crate::private::fields(FIELDS, first, rest, |key, rest| {
+                        $(if key == $crate::private::key(stringify!($field)) {
                             record.$field = $crate::Decode::read(rest)?;
                             return Ok(true);
                         })+
@@ -62,9 +62,7 @@ macro_rules! record {
 }
 
 /// Returns a field's key: `r#type` is "type".
-pub const fn key(field: &str) -> &str {
-    match field.as_bytes() {
-        [b'r', b'#', ..] => field.split_at(2).1,
-        _ => field,
-    }
+#[inline]
+pub fn key(field: &str) -> &str {
+    field.strip_prefix("r#").unwrap_or(field)
 }
