@@ -25,6 +25,7 @@ type cluster struct {
 	home               string // the supervisor's
 	address, bind      string
 	namespace          string // the supervisor's
+	command            func(testing.TB, ...string) *exec.Cmd
 }
 
 func newCluster(t testing.TB) *cluster {
@@ -32,7 +33,7 @@ func newCluster(t testing.TB) *cluster {
 	_, _ = rand.Read(unique[:])
 	address := fmt.Sprintf("127.77.%d.%d:7482", unique[0], unique[1])
 	secret := rand.Text()
-	return &cluster{t: t, secret: secret, secretFile: testenv.File(t, "secret", secret+"\n"), home: t.TempDir(), address: address, bind: address}
+	return &cluster{t: t, secret: secret, secretFile: testenv.File(t, "secret", secret+"\n"), home: t.TempDir(), address: address, bind: address, command: custom}
 }
 
 // run starts the supervisor of a job for some hosts.
@@ -64,7 +65,7 @@ type member struct {
 
 func (c *cluster) start(namespace, home string, args ...string) *member {
 	c.t.Helper()
-	m := &member{t: c.t, cmd: custom(c.t, args...), exited: make(chan struct{})}
+	m := &member{t: c.t, cmd: c.command(c.t, args...), exited: make(chan struct{})}
 	if namespace != "" {
 		m.cmd.Args = slices.Concat([]string{"ip", "netns", "exec", namespace, m.cmd.Path}, args)
 		m.cmd.Path = testenv.Tool(c.t, "ip")
