@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -97,8 +95,7 @@ func (c *Catalog) read(path string) (*File, error) {
 		return nil, fmt.Errorf("cannot read the plugin: %w", err)
 	}
 	if strings.EqualFold(filepath.Ext(path), libraryExtension) {
-		sum := sha256.Sum256(code)
-		return &File{Path: path, SHA256: hex.EncodeToString(sum[:])}, nil
+		return &File{Path: path, SHA256: hash(code)}, nil
 	}
 	module, err := wasmhost.Load(path, code)
 	return &File{Path: path, SHA256: module.SHA256, Module: &module}, err
@@ -108,7 +105,7 @@ func (f *File) load() (err error) {
 	if f.Module != nil {
 		f.plugins, err = f.Module.Plugins()
 	} else {
-		f.plugins, err = openLibrary(f.Path)
+		f.plugins, err = openLibrary(f.Path, f.SHA256)
 	}
 	return err
 }

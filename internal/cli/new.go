@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -37,7 +36,7 @@ func (p *Program) newCommand() *cobra.Command {
 		if err := project.Write(); err != nil {
 			return err
 		}
-		fmt.Fprintf(p.Stderr, "Wrote the plugin %s. `make -C %s` builds %s.\n", project.Name(), project.Dir, filepath.Join(project.Dir, product))
+		fmt.Fprintf(p.Stderr, "Wrote the plugin %s to %s. Run make there to build %s.\n", project.Name(), project.Dir, product)
 		return nil
 	}
 	return cmd
