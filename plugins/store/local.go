@@ -50,3 +50,20 @@ func (Local) Write(path string, perm fs.FileMode, fill func(io.Writer) error) er
 
 // Remove implements Store.
 func (Local) Remove(path string) error { return os.Remove(path) }
+
+// Mkdir implements Tree.
+func (Local) Mkdir(path string, perm fs.FileMode) error { return os.Mkdir(path, perm) }
+
+// Replace implements Tree.
+func (Local) Replace(path string, perm fs.FileMode, fill func(io.Writer) error) error {
+	return atomicfile.Write(path, perm, fill)
+}
+
+// Rename implements Tree.
+func (Local) Rename(from, to string) error { return atomicfile.Rename(from, to) }
+
+// RemoveAll implements Tree.
+func (Local) RemoveAll(path string) error { return os.RemoveAll(path) }
+
+// Sweep implements Tree.
+func (Local) Sweep(folder string) error { return atomicfile.Sweep(folder) }

@@ -3,18 +3,8 @@ package store
 import (
 	"io"
 	"io/fs"
-	"strings"
 	"sync"
 )
-
-// Scheme returns a path's scheme in lower case, or "" if the path is local.
-func Scheme(path string) string {
-	scheme, _, found := strings.Cut(path, "://")
-	if !found || strings.Contains(scheme, "/") {
-		return ""
-	}
-	return strings.ToLower(scheme)
-}
 
 // A Router is the Store of every path. It opens a scheme's store when a path
 // first needs it.

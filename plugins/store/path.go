@@ -1,0 +1,70 @@
+package store
+
+import (
+	"crypto/rand"
+	"path/filepath"
+	"strings"
+)
+
+// DraftPrefix starts the name of a file or a folder that is not yet whole.
+const DraftPrefix = ".guagua-"
+
+// Scheme returns a path's scheme in lower case, or "" if the path is local.
+func Scheme(path string) string {
+	scheme, _, found := strings.Cut(path, "://")
+	if !found || strings.Contains(scheme, "/") {
+		return ""
+	}
+	return strings.ToLower(scheme)
+}
+
+// Split returns a URL's host, and what follows the slash after it. Both are as
+// they were written: %, ? and # are ordinary characters.
+func Split(url string) (host, rest string) {
+	_, url, _ = strings.Cut(url, "://")
+	host, rest, _ = strings.Cut(url, "/")
+	return host, rest
+}
+
+// LocalPath returns what package os calls a local path or a file:// URL.
+func LocalPath(path string) (local string, ok bool) {
+	if Scheme(path) == "" {
+		return path, true
+	}
+	host, rest := Split(path)
+	return "/" + rest, Scheme(path) == "file" && (host == "" || strings.EqualFold(host, "localhost"))
+}
+
+// Join returns the path of a name in a folder.
+func Join(folder, name string) string {
+	if Scheme(folder) == "" {
+		return filepath.Join(folder, name)
+	}
+	root, rest := cutRoot(folder)
+	if rest == "" {
+		return root + name
+	}
+	return root + rest + "/" + name
+}
+
+// Dir returns the folder in which a file or a folder lies.
+func Dir(path string) string {
+	if Scheme(path) == "" {
+		return filepath.Dir(filepath.Clean(path))
+	}
+	root, rest := cutRoot(path)
+	return root + rest[:max(strings.LastIndex(rest, "/"), 0)]
+}
+
+// Base returns the last name in a path.
+func Base(path string) string { return filepath.Base(path) }
+
+// Beside returns an unused, hidden name in the folder of path.
+func Beside(path string) string { return Join(Dir(path), DraftPrefix+rand.Text()) }
+
+// cutRoot cuts a URL after "scheme://host/", and drops the slashes at its end.
+func cutRoot(url string) (root, rest string) {
+	scheme, _, _ := strings.Cut(url, "://")
+	host, rest := Split(url)
+	return scheme + "://" + host + "/", strings.TrimRight(rest, "/")
+}
