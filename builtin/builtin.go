@@ -9,6 +9,7 @@ import (
 	"github.com/guagua-go/guagua/builtin/algorithm/sum"
 	"github.com/guagua-go/guagua/builtin/coordinator/direct"
 	"github.com/guagua-go/guagua/builtin/coordinator/zookeeper"
+	"github.com/guagua-go/guagua/builtin/format/csv"
 	"github.com/guagua-go/guagua/builtin/interceptor/memstats"
 	"github.com/guagua-go/guagua/builtin/interceptor/sumoutput"
 	"github.com/guagua-go/guagua/builtin/interceptor/timer"
@@ -32,6 +33,7 @@ func All() []plugins.Plugin {
 		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin,
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
+		csv.Plugin,
 		local.Plugin, inprocess.Plugin, join.Plugin,
 	}
 }

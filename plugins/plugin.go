@@ -10,6 +10,7 @@ import (
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/format"
 	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/serializer"
 )
@@ -44,6 +45,9 @@ type Plugin struct {
 	// task starts. Its Env has no Input, Metric or Emit. What it gives to Cleanup
 	// runs after the last task has ended, however that was.
 	Prepare func(*Env) error
+	// Format decodes input files. It runs in any process that reads input, so it
+	// must be quick.
+	Format func(Settings) (format.Format, error)
 	// Store serves the URLs whose scheme is the plugin's name or an alias. It
 	// runs in any process that meets one.
 	Store func(Settings) (store.Store, error)
@@ -61,6 +65,7 @@ const (
 	KindInterceptor Kind = "interceptor"
 	KindSerializer  Kind = "serializer"
 	KindCoordinator Kind = "coordinator"
+	KindFormat      Kind = "format"
 	KindStore       Kind = "store"
 	KindLauncher    Kind = "launcher"
 )
@@ -78,6 +83,7 @@ func (p Plugin) Kinds() []Kind {
 	add(KindInterceptor, p.Interceptor != nil)
 	add(KindSerializer, p.Serializer != nil)
 	add(KindCoordinator, p.Coordinator != nil)
+	add(KindFormat, p.Format != nil)
 	add(KindStore, p.Store != nil)
 	add(KindLauncher, p.Launcher != nil)
 	return kinds

@@ -1,0 +1,62 @@
+package text
+
+import (
+	"errors"
+
+	"github.com/guagua-go/guagua/plugins/input"
+)
+
+// A Request says what a model wants of each row.
+type Request struct {
+	// Columns are the model's. They are matched by name, in any order and case,
+	// or by position if there is no header. Other columns are left out.
+	Columns []input.Column
+	// Width is the number of features of a model that has no Columns because its
+	// input was sparse. Batches are then sparse.
+	Width int
+	// LabelAs is input.Number or input.Class if the label is wanted, and Label is
+	// then its name in the model. The setting guagua.data.label overrides that.
+	LabelAs input.Label
+	Label   string
+	// Keep names or numbers the columns whose text is wanted.
+	Keep []string
+}
+
+// A Batch is a run of rows, never empty, with features that are filled in and
+// encoded but not standardised. Labels is set for input.Number, and Weights if
+// guagua.data.weight is.
+type Batch struct {
+	input.Block
+	// Classes has each row's label for input.Class, spelt as in input.Description.
+	Classes []string
+	// Kept has the cells of Request.Keep, row after row.
+	Kept [][]byte
+}
+
+// Counts say what a stream has read.
+type Counts struct {
+	Rows int64
+	// Filled counts missing cells, and Unseen the categories and sparse features
+	// that the model does not know.
+	Filled, Unseen int64
+}
+
+// A Stream reads all of an input in order, in constant memory. A bad row is an
+// error, whatever guagua.data.skip.bad.rows says.
+type Stream struct {
+	// Kept has the input's own names for Request.Keep.
+	Kept []string
+}
+
+// NewStream lists the inputs and matches their columns with the request's.
+func NewStream(env Env, inputs []string, request Request) (*Stream, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// Run calls work and then emit for each batch, both on the same thread, which is
+// numbered from 0. Calls to work overlap; calls to emit come one at a time and in
+// the input's order. A batch is valid until its emit returns. Run logs what it
+// has filled in or not known.
+func (s *Stream) Run(threads int, work, emit func(thread int, batch *Batch) error) (Counts, error) {
+	return Counts{}, errors.ErrUnsupported
+}
