@@ -33,6 +33,36 @@ func standardiseAVX512(rows []float64, shift []float64, scale []float64, n int)
 func matMulAVX512(dst []float32, a []float32, b []float32, m int, k int, n int)
 
 //go:noescape
+func addOuterProductsAVX512(dst []float32, a []float32, b []float32, m int, k int, n int)
+
+//go:noescape
+func narrowAVX512(dst []float32, src []float64)
+
+//go:noescape
+func mixAVX512(dst []float32, src []float32, keep float32, take float32)
+
+//go:noescape
+func adamStepAVX512(x []float32, means []float32, squares []float32, gradient []float32, decay float32, rate float32, epsilon float32)
+
+//go:noescape
+func reluAVX512(rows []float32, bias []float32, n int)
+
+//go:noescape
+func sigmoidAVX512(rows []float32, bias []float32, n int)
+
+//go:noescape
+func tanhAVX512(rows []float32, bias []float32, n int)
+
+//go:noescape
+func reluChainAVX512(deltas []float32, outputs []float32)
+
+//go:noescape
+func sigmoidChainAVX512(deltas []float32, outputs []float32)
+
+//go:noescape
+func tanhChainAVX512(deltas []float32, outputs []float32)
+
+//go:noescape
 func fillTileAVX512(tile []float64, rows []float64, dim int)
 
 //go:noescape
@@ -67,6 +97,36 @@ func standardiseAVX2(rows []float64, shift []float64, scale []float64, n int)
 
 //go:noescape
 func matMulAVX2(dst []float32, a []float32, b []float32, m int, k int, n int)
+
+//go:noescape
+func addOuterProductsAVX2(dst []float32, a []float32, b []float32, m int, k int, n int)
+
+//go:noescape
+func narrowAVX2(dst []float32, src []float64)
+
+//go:noescape
+func mixAVX2(dst []float32, src []float32, keep float32, take float32)
+
+//go:noescape
+func adamStepAVX2(x []float32, means []float32, squares []float32, gradient []float32, decay float32, rate float32, epsilon float32)
+
+//go:noescape
+func reluAVX2(rows []float32, bias []float32, n int)
+
+//go:noescape
+func sigmoidAVX2(rows []float32, bias []float32, n int)
+
+//go:noescape
+func tanhAVX2(rows []float32, bias []float32, n int)
+
+//go:noescape
+func reluChainAVX2(deltas []float32, outputs []float32)
+
+//go:noescape
+func sigmoidChainAVX2(deltas []float32, outputs []float32)
+
+//go:noescape
+func tanhChainAVX2(deltas []float32, outputs []float32)
 
 //go:noescape
 func fillTileAVX2(tile []float64, rows []float64, dim int)

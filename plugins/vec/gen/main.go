@@ -20,6 +20,7 @@ func main() {
 		t.moments()
 		t.standardise()
 		t.matMul()
+		t.network()
 		t.fillTile()
 		t.searchTile()
 	}
