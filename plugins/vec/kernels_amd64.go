@@ -69,6 +69,18 @@ func fillTileAVX512(tile []float64, rows []float64, dim int)
 func searchTileAVX512(index []float64, distance []float64, tile []float64, centroids []float64, k int, dim int)
 
 //go:noescape
+func distancesAVX512(dst []float64, rows []float64, point []float64)
+
+//go:noescape
+func addOffsetsAVX512(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
+
+//go:noescape
+func fillScreenAVX512(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+
+//go:noescape
+func scoreScreenAVX512(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int)
+
+//go:noescape
 func rowDotsAVX2(dst []float64, rows []float64, w []float64)
 
 //go:noescape
@@ -133,3 +145,15 @@ func fillTileAVX2(tile []float64, rows []float64, dim int)
 
 //go:noescape
 func searchTileAVX2(index []float64, distance []float64, tile []float64, centroids []float64, k int, dim int)
+
+//go:noescape
+func distancesAVX2(dst []float64, rows []float64, point []float64)
+
+//go:noescape
+func addOffsetsAVX2(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
+
+//go:noescape
+func fillScreenAVX2(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+
+//go:noescape
+func scoreScreenAVX2(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int)

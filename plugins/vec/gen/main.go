@@ -23,6 +23,7 @@ func main() {
 		t.network()
 		t.fillTile()
 		t.searchTile()
+		t.cluster()
 	}
 	Generate()
 }

@@ -1,0 +1,202 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func (t target) cluster() {
+	t.distances()
+	t.addOffsets()
+	t.fillScreen()
+	t.scoreScreen()
+}
+
+// distances works as rowDots does.
+func (t target) distances() {
+	t.kernel("distances", "func(dst, rows, point []float64)", func() {
+		dst, next, left := base("dst"), base("rows"), length("dst")
+		columns := t.span(sizeOf("point"))
+		squares := func(n int) vector {
+			rows, pointers := takeRows(next, columns.size, n)
+			point, totals := base("point"), t.zeros(n)
+			columns.eachVector(append(pointers, point), func(s strip) {
+				coordinates := s.load(point, 0)
+				for i, row := range rows {
+					d := t.sub(t.load(row, s.last), coordinates)
+					addProduct(totals[i], d, d)
+				}
+			})
+			return t.fold(t.add, totals...)
+		}
+		repeat(left, t.lanes(), func() {
+			t.store(at(dst), squares(t.lanes()), nil)
+			advance(U32(t.size), dst)
+		})
+		repeat(left, 1, func() {
+			VMOVSD(squares(1).AsX(), at(dst))
+			advance(U32(8), dst)
+		})
+	})
+}
+
+// addOffsets returns how many rows it left undone, having met an index that is
+// out of range. The rows of sums are padded to whole vectors, because a load
+// must wait for a masked store.
+func (t target) addOffsets() {
+	const signature = "func(sums, totals, distance, rows, centroids, weights []float64, index []int32, dim, stride int) (undone int)"
+	t.kernel("addOffsets", signature, func() {
+		row, weight, distance, index, left := base("rows"), base("weights"), base("distance"), base("index"), length("index")
+		columns, stop := t.span(times(integer("dim"), 8)), newLabel("stop")
+		repeat(left, 1, func() {
+			cluster := GP64()
+			MOVLQSX(at(index), cluster)
+			CMPQ(cluster, length("totals"))
+			JCC(LabelRef(stop))
+			w, total, added := t.broadcast(at(weight)), at(base("totals")).Idx(cluster, 8), XMM()
+			VADDSD(total, w.AsX(), added)
+			VMOVSD(added, total)
+
+			sum, centroid := rowAt("sums", cluster, times(integer("stride"), 8)), rowAt("centroids", cluster, columns.size)
+			squares := t.zero()
+			columns.eachVector([]Register{row, sum, centroid}, func(s strip) {
+				PREFETCHT0(at(row).Offset(lead))
+				d, offsets := t.sub(s.load(row, 0), s.load(centroid, 0)), t.load(at(sum), nil)
+				addProduct(squares, d, d)
+				addProduct(offsets, d, w)
+				t.store(at(sum), offsets, nil)
+			})
+			VMOVSD(t.fold(t.add, squares).AsX(), at(distance))
+			advance(columns.tail.size, row)
+			advance(U32(8), weight, distance)
+			advance(U32(4), index)
+		})
+		Label(stop)
+		Store(left, Return("undone"))
+	})
+}
+
+// rowAt returns a pointer to a row of a matrix argument.
+func rowAt(matrix string, index, stride Register) Register {
+	pointer := clone(index)
+	IMULQ(stride, pointer)
+	advance(base(matrix), pointer)
+	return pointer
+}
+
+// A screen is a tile of float32 values. Its height, in vectors, must match
+// screenShapes in package vec.
+func (t target) screenVectors() int    { return t.registers / 8 }
+func (t target) screenColumnSize() int { return t.screenVectors() * t.size }
+
+// fillScreen takes one chosen row for each float64 lane, less the origin. It
+// stores their squared lengths, and the rows themselves as fillTile does.
+func (t target) fillScreen() {
+	t.kernel("fillScreen", "func(screen []float32, lengths, rows, origin []float64, chosen *[8]int32)", func() {
+		columns, rows := t.span(sizeOf("origin")), make([]Register, t.lanes())
+		chosen := Load(Param("chosen"), GP64())
+		for i := range rows {
+			index := GP64()
+			MOVLQSX(at(chosen).Offset(4*i), index)
+			rows[i] = rowAt("rows", index, columns.size)
+		}
+		screen, origin, lengths := base("screen"), base("origin"), t.zeros(2)
+		columns.eachVector(append(rows, origin), func(s strip) {
+			square, shift := make([]vector, len(rows)), s.load(origin, 0)
+			for i, row := range rows {
+				square[i] = t.sub(s.load(row, 0), shift)
+			}
+			for j, column := range t.transpose(square) {
+				addProduct(lengths[j%2], column, column)
+				VMOVUPS(t.toSingles(column), at(screen).Offset(j*t.screenColumnSize()))
+			}
+			advance(U32(t.lanes()*t.screenColumnSize()), screen)
+		})
+		t.store(at(base("lengths")), t.add(lengths[0], lengths[1]), nil)
+	})
+}
+
+// scoreScreen gives each row and centroid the score bias + row · centroid. For
+// each row in the first few vectors of a screen, it finds the lowest two scores
+// and the index of the lowest.
+func (t target) scoreScreen() {
+	t.kernel("scoreScreen", "func(index []int32, best, second, screen, centroids, biases []float32, dim, vectors int)", func() {
+		left := integer("vectors")
+		for vectors := t.screenVectors(); vectors > 0; vectors /= 2 {
+			ifAbove(left, vectors/2, func() {
+				t.rankScores(vectors)
+				XORQ(left, left)
+			})
+		}
+	})
+}
+
+func (t target) rankScores(vectors int) {
+	const bothHalves = 1<<32 | 1
+	outputs := []Register{base("index"), base("best"), base("second")}
+	kept := func(output, i int) Mem { return at(outputs[output]).Offset(i * t.size) }
+	for i := range vectors {
+		t.store(kept(0, i), t.zero(), nil)
+		t.store(kept(1, i), t.splat32(math.Inf(1)), nil)
+		t.store(kept(2, i), t.splat32(math.Inf(1)), nil)
+	}
+	next, bias, stride, first := base("centroids"), base("biases"), times(integer("dim"), 4), t.zero()
+	inBlocks(length("biases"), 4, func(block int) {
+		scores := make([][]vector, block)
+		for c := range scores {
+			for range vectors {
+				score := t.newVector()
+				VBROADCASTSS(at(bias).Offset(4*c), score)
+				scores[c] = append(scores[c], score)
+			}
+		}
+		centroids, pointers := takeRows(next, stride, block)
+		screen := base("screen")
+		repeat(integer("dim"), 1, func() {
+			t.addOuterProduct(scores, centroids, strip{t: t, vectors: vectors}.loadAll(screen))
+			advance(U32(t.screenColumnSize()), screen)
+			advance(U32(4), pointers...)
+		})
+		for i := range vectors {
+			index, best, second := t.load(kept(0, i), nil), t.load(kept(1, i), nil), t.load(kept(2, i), nil)
+			for c := range scores {
+				t.replaceIfLess(index, t.apply(VPADDD, first, constantBits(uint64(c)*bothHalves)), scores[c][i], best)
+				VMINPS(t.apply(VMAXPS, best, scores[c][i]), second, second)
+				VMINPS(scores[c][i], best, best)
+			}
+			for output, v := range []vector{index, best, second} {
+				t.store(kept(output, i), v, nil)
+			}
+		}
+		VPADDD(constantBits(uint64(block)*bothHalves), first, first)
+		advance(U32(4*block), bias)
+	})
+}
+
+// toSingles rounds to float32, which takes a vector of half the size.
+func (t target) toSingles(v vector) vector {
+	if _, wide := t.instructions.(avx512); wide {
+		singles := YMM()
+		VCVTPD2PS(v, singles)
+		return singles
+	}
+	singles := XMM()
+	VCVTPD2PSY(v, singles)
+	return singles
+}
+
+// replaceIfLess copies src to dst in the float32 lanes where a is less than b.
+func (t target) replaceIfLess(dst, src, a, b vector) {
+	if _, wide := t.instructions.(avx512); wide {
+		holds := K()
+		VCMPPS(less, b, a, holds)
+		VMOVUPS(src, holds, dst)
+		return
+	}
+	holds := YMM()
+	VCMPPS(less, b, a, holds)
+	VBLENDVPS(holds, src, dst, dst)
+}
