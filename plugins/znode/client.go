@@ -106,7 +106,11 @@ func (c *Client) Close() { c.conn.Close() }
 func (c *Client) SessionLeft() time.Duration { return c.ensemble.sessionLeft() }
 
 func (c *Client) onEvent(event zk.Event) {
-	if event.Type == zk.EventSession && event.State == zk.StateDisconnected {
+	switch {
+	case event.Type != zk.EventSession:
+	case event.State == zk.StateExpired:
+		c.ensemble.Connected() // a server has answered, so the library need not pause
+	case event.State == zk.StateDisconnected:
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		close(c.dropped)
