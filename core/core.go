@@ -19,6 +19,10 @@ type Computable struct {
 	// there is the job's.
 	Finish func(step *Step) error
 	State  State
+	// Closing asks for a closing round if the limit is reached without a halt,
+	// in which workers can judge the last master result. It is one more
+	// iteration under the last one's number. Worker and master must both ask.
+	Closing bool
 }
 
 // An Interceptor wraps a task's work. The Before hooks of a chain run first

@@ -29,11 +29,11 @@ func (l *Loop) Run(ctx context.Context) error {
 		l.started++
 	}
 	step := &l.Step
-	for step.Iteration < step.Iterations && !step.Master.Halt {
+	for step.Round() < l.lastRound() && !step.Master.Halt {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		step.Iteration++
+		l.setRound(step.Round() + 1)
 		err := l.iterate()
 		if jump, ok := errors.AsType[*Jump](err); ok {
 			err = l.Restore(jump.To)
@@ -60,6 +60,20 @@ func (l *Loop) End(outcome Outcome) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (l *Loop) lastRound() int {
+	if l.Computable.Closing {
+		return l.Step.Iterations + 1
+	}
+	return l.Step.Iterations
+}
+
+func (l *Loop) setRound(round int) {
+	l.Step.Iteration, l.Step.Closing = round, l.Computable.Closing && round == l.lastRound()
+	if l.Step.Closing {
+		l.Step.Iteration--
+	}
 }
 
 func (l *Loop) iterate() error {

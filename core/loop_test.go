@@ -78,6 +78,35 @@ func TestHooksRunForwardBeforeAndBackwardAfter(t *testing.T) {
 		finish2 b.succeeded2 a.succeeded2`)
 }
 
+func TestTheClosingRoundRepeatsTheLastNumber(t *testing.T) {
+	jump := func(round int) error { return &core.Jump{To: core.Checkpoint{Iteration: round}} }
+	halt := &core.Jump{To: core.Checkpoint{Iteration: 2, Master: core.Result{Halt: true}}}
+	for _, test := range []struct {
+		at   map[string]error
+		want string
+	}{
+		{nil, "compute1 compute2 close2 finish2"},
+		{map[string]error{"compute2": halt}, "compute1 compute2 finish2"},
+		{map[string]error{"compute1": jump(2)}, "compute1 close2 finish2"},
+		{map[string]error{"compute1": jump(3)}, "compute1 finish2"},
+		{map[string]error{"close2": jump(1)}, "compute1 compute2 close2 compute2 close2 finish2"},
+	} {
+		s := script{at: test.at}
+		loop := s.loop(2)
+		loop.Interceptors, loop.Computable.Closing = nil, true
+		loop.Computable.Compute = func(step *core.Step) error {
+			if step.Closing {
+				return s.hook("close")(step)
+			}
+			return s.hook("compute")(step)
+		}
+		if err := loop.Run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		s.want(t, test.want)
+	}
+}
+
 func TestAFailureIsPlacedAndEveryFinalHookRuns(t *testing.T) {
 	broken, alsoBroken := errors.New("broken"), errors.New("also broken")
 	s := script{at: map[string]error{"compute1": broken, "b.failed1": alsoBroken}}

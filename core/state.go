@@ -60,7 +60,7 @@ func (l *Loop) keepers() []keeper {
 
 // Save takes a checkpoint. Call it between iterations.
 func (l *Loop) Save() (Checkpoint, error) {
-	c := Checkpoint{Iteration: l.Step.Iteration, Master: l.Step.Master}
+	c := Checkpoint{Iteration: l.Step.Round(), Master: l.Step.Master}
 	c.Master.Data = bytes.Clone(c.Master.Data)
 	for _, k := range l.keepers() {
 		err := l.Call(k.plugin, Saving, func() error {
@@ -80,7 +80,8 @@ func (l *Loop) Save() (Checkpoint, error) {
 
 // Restore moves the task to a checkpoint, before Run or between iterations.
 func (l *Loop) Restore(c Checkpoint) error {
-	l.Step.Iteration, l.Step.Master = c.Iteration, c.Master
+	l.setRound(c.Iteration)
+	l.Step.Master = c.Master
 	keepers := l.keepers()
 	for i, k := range keepers {
 		err := l.Call(k.plugin, Restoring, func() error {

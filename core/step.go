@@ -67,6 +67,8 @@ type Step struct {
 	Task
 	// Iteration counts from 1. Outside an iteration it is the last completed.
 	Iteration int
+	// Closing is set from the start of the closing round.
+	Closing bool
 	// Master is the latest master result. The coordinator's AfterIteration
 	// moves it from n-1 to n.
 	Master Result
@@ -81,12 +83,20 @@ type Step struct {
 	Unanimous bool
 }
 
+// Round is Iteration, with the closing round counted.
+func (s *Step) Round() int {
+	if s.Closing {
+		return s.Iteration + 1
+	}
+	return s.Iteration
+}
+
 // Rand returns a new generator that depends only on the job's seed, the task
-// and the iteration, so that a repeated iteration draws the same numbers.
+// and the round, so that a repeated iteration draws the same numbers.
 func (s *Step) Rand() *rand.Rand {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[0:], uint64(s.Seed))
 	binary.LittleEndian.PutUint64(key[8:], uint64(s.ID))
-	binary.LittleEndian.PutUint64(key[16:], uint64(s.Iteration))
+	binary.LittleEndian.PutUint64(key[16:], uint64(s.Round()))
 	return rand.New(rand.NewChaCha8(key))
 }

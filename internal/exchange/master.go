@@ -152,7 +152,7 @@ func (m *master) publish(step *core.Step) error {
 			return err
 		}
 	}
-	m.save = m.SaveWanted()
+	m.save = !step.Closing && m.SaveWanted() // a checkpoint would count the closing round
 	return m.release(step, step.Result.Result())
 }
 

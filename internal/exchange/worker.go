@@ -76,7 +76,7 @@ func (w *worker) exchange(step *core.Step, took time.Duration) error {
 	}
 	stateless := barrier.Stateless.When(w.past.Stateless())
 	flags := stateless | barrier.Halt.When(step.Result.Halt) | barrier.Inline.When(len(result) <= w.inline)
-	ready := w.member.Ready(step.Iteration, flags, took)
+	ready := w.member.Ready(step.Round(), flags, took)
 	for {
 		answer, err := w.ask(ready, result)
 		if err != nil {
