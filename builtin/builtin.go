@@ -3,6 +3,7 @@
 package builtin
 
 import (
+	"github.com/guagua-go/guagua/builtin/algorithm/kmeans"
 	"github.com/guagua-go/guagua/builtin/algorithm/logistic"
 	"github.com/guagua-go/guagua/builtin/algorithm/ping"
 	"github.com/guagua-go/guagua/builtin/algorithm/runningsum"
@@ -29,7 +30,7 @@ import (
 // All returns the built-in plugins.
 func All() []plugins.Plugin {
 	return []plugins.Plugin{
-		logistic.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
+		logistic.Plugin, kmeans.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
 		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin,
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
