@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs clang-format, a strict compile and the static analyser over the C SDK, its templates and its examples.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+style='{BasedOnStyle: Google, ColumnLimit: 120, DerivePointerAlignment: false, PointerAlignment: Right}'
+folders=(plugins/sdk/c/{guagua,algorithm,interceptor,serializer,coordinator} examples/wasm/{kmeans,testdata/c})
+compile=(clang-19 --target=wasm32-wasi -std=c17 -Iplugins/sdk/c/guagua)
+
+for folder in "${folders[@]}"; do
+  clang-format-19 --style="$style" --dry-run --Werror "$folder"/*.[ch]
+  "${compile[@]}" -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral -Werror "$folder"/*.c
+  "${compile[@]}" --analyze --analyzer-output text -Xanalyzer -analyzer-werror "$folder"/*.c
+done
