@@ -1,0 +1,2 @@
+GUAGUA_SDK = ../../../plugins/sdk/c/guagua
+include $(GUAGUA_SDK)/../project/Makefile
