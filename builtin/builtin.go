@@ -4,6 +4,7 @@ package builtin
 
 import (
 	"github.com/guagua-go/guagua/builtin/algorithm/kmeans"
+	"github.com/guagua-go/guagua/builtin/algorithm/linear"
 	"github.com/guagua-go/guagua/builtin/algorithm/logistic"
 	"github.com/guagua-go/guagua/builtin/algorithm/ping"
 	"github.com/guagua-go/guagua/builtin/algorithm/runningsum"
@@ -11,6 +12,7 @@ import (
 	"github.com/guagua-go/guagua/builtin/coordinator/direct"
 	"github.com/guagua-go/guagua/builtin/coordinator/zookeeper"
 	"github.com/guagua-go/guagua/builtin/format/csv"
+	"github.com/guagua-go/guagua/builtin/interceptor/earlystop"
 	"github.com/guagua-go/guagua/builtin/interceptor/memstats"
 	"github.com/guagua-go/guagua/builtin/interceptor/sumoutput"
 	"github.com/guagua-go/guagua/builtin/interceptor/timer"
@@ -30,8 +32,8 @@ import (
 // All returns the built-in plugins.
 func All() []plugins.Plugin {
 	return []plugins.Plugin{
-		logistic.Plugin, kmeans.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
-		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin,
+		linear.Plugin, logistic.Plugin, kmeans.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
+		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin, earlystop.Plugin,
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
 		csv.Plugin,

@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	memory = 20
+	// The optimiser keeps as many pairs as fit in pairFloats, within bounds.
+	pairFloats             = 10 << 20
+	fewestPairs, mostPairs = 5, 20
 	// sufficientDecrease is the share of the predicted fall that a step must
 	// achieve.
 	sufficientDecrease = 1e-4
@@ -32,42 +34,61 @@ type Point struct {
 // and call Observe, until Converged.
 type LBFGS struct {
 	Next []float64 `msgpack:"next"`
-	// Best is the last point that was accepted.
+	// L1, unless it is nil, adds L1[j] times the size of variable j to the
+	// function. Variables that are best at zero become exactly that.
+	L1 []float64 `msgpack:"l1"`
+	// Exact says that each Hessian is exact, so earlier steps have nothing to add.
+	Exact bool `msgpack:"exact"`
+	// Best is the last point that was accepted. Its Value includes the L1 terms,
+	// and its Gradient does not.
 	Best Point `msgpack:"best"`
-
-	// The rest is exported only so that it can be saved.
+	// Next is Best.X plus Step times Direction, along which the function has
+	// this Slope. Near the minimum, Best.Value is about -Slope/2 above it.
 	Direction []float64 `msgpack:"direction"`
 	Step      float64   `msgpack:"step"`
-	Pairs     []Pair    `msgpack:"pairs"`
-	Factor    Cholesky  `msgpack:"factor"`
+	Slope     float64   `msgpack:"slope"`
+
+	// The rest is exported only so that it can be saved.
+	Pairs   []Pair    `msgpack:"pairs"`
+	Factor  Cholesky  `msgpack:"factor"`  // without L1
+	Hessian []float64 `msgpack:"hessian"` // with L1
+	// KeepSigns stops a variable with an L1 term when it reaches zero.
+	KeepSigns bool `msgpack:"keep_signs"`
 }
 
-// A Pair is a step that was taken, S, and how it changed the gradient, Y.
+// A Pair is a step that was taken, S, how it changed the gradient, Y, and their
+// dot product.
 type Pair struct {
-	S []float64 `msgpack:"s"`
-	Y []float64 `msgpack:"y"`
+	S  []float64 `msgpack:"s"`
+	Y  []float64 `msgpack:"y"`
+	SY float64   `msgpack:"sy"`
 }
 
-// Observe takes the value and gradient at Next, keeps the gradient, moves Next
+// Observe takes the value and gradient at Next, keeps its arguments, moves Next
 // and reports whether the point became Best.
 //
 // The hessian may be nil. Otherwise it is an estimate of the second
-// derivatives at Next, row after row, on which later steps are based; even a
-// rough one saves most steps when the variables are correlated.
+// derivatives at Next, on which later steps are based; even a rough one saves
+// most steps when the variables are correlated. It is a symmetric matrix, row
+// after row, or else equal blocks along the diagonal of one, block after block.
 func (o *LBFGS) Observe(value float64, gradient, hessian []float64) (accepted bool) {
+	value += l1Terms(o.L1, o.Next)
 	if o.Best.X != nil {
-		slope := dot(o.Best.Gradient, o.Direction)
-		if !(value <= o.Best.Value+sufficientDecrease*o.Step*slope+noise*math.Abs(o.Best.Value)) {
-			o.backtrack(value, slope)
+		if !(value <= o.Best.Value+sufficientDecrease*o.Step*o.Slope+noise*math.Abs(o.Best.Value)) {
+			o.backtrack(value)
 			return false
 		}
-		o.remember(Pair{S: plus(o.Next, -1, o.Best.X), Y: plus(gradient, -1, o.Best.Gradient)})
+		o.remember(gradient)
+	}
+	if o.Exact && hessian != nil {
+		o.Pairs = nil
 	}
 	o.Best = Point{X: o.Next, Value: value, Gradient: gradient}
-	if factor, ok := factorise(hessian, len(gradient)); ok {
-		o.Factor = factor
+	if o.L1 != nil {
+		o.aimWithL1(hessian)
+	} else {
+		o.aim(hessian)
 	}
-	o.Direction = o.descent()
 	o.advance(1)
 	return true
 }
@@ -75,14 +96,35 @@ func (o *LBFGS) Observe(value float64, gradient, hessian []float64) (accepted bo
 // Converged reports whether no part of the gradient at Best exceeds the
 // tolerance, or no step from there is any better.
 func (o *LBFGS) Converged(tolerance float64) bool {
-	steep := func(g float64) bool { return !(math.Abs(g) <= tolerance) }
-	return o.Best.X != nil && (!slices.ContainsFunc(o.Best.Gradient, steep) || o.Step < leastStep)
+	if o.Stuck() {
+		return true
+	}
+	for j := range o.Best.Gradient {
+		if !(math.Abs(o.steepness(j)) <= tolerance) {
+			return false
+		}
+	}
+	return o.Best.X != nil
+}
+
+// Stuck reports whether the line search has found no step that is any better.
+func (o *LBFGS) Stuck() bool { return o.Best.X != nil && o.Step < leastStep }
+
+func (o *LBFGS) aim(hessian []float64) {
+	if hessian != nil {
+		all := indicesWhere(len(o.Next), func(int) bool { return true })
+		if factor, ok := factorise(hessian, len(hessian)/len(all), all); ok {
+			o.Factor = factor
+		}
+	}
+	o.Direction = descent(o.Direction, o.Best.Gradient, o.Pairs, o.Factor)
+	o.Slope = dot(o.Best.Gradient, o.Direction)
 }
 
 // backtrack steps to the minimum of the parabola that fits what is known,
 // within safe bounds.
-func (o *LBFGS) backtrack(value, slope float64) {
-	fraction := -slope * o.Step / (2 * (value - o.Best.Value - slope*o.Step))
+func (o *LBFGS) backtrack(value float64) {
+	fraction := -o.Slope * o.Step / (2 * (value - o.Best.Value - o.Slope*o.Step))
 	if !(fraction > 0.1) {
 		fraction = 0.1
 	}
@@ -91,33 +133,53 @@ func (o *LBFGS) backtrack(value, slope float64) {
 
 func (o *LBFGS) advance(step float64) {
 	o.Step, o.Next = step, plus(o.Best.X, step, o.Direction)
+	if o.KeepSigns {
+		for j, x := range o.Best.X {
+			if x*o.Next[j] < 0 && o.L1[j] > 0 {
+				o.Next[j] = 0
+			}
+		}
+	}
 }
 
-func (o *LBFGS) remember(p Pair) {
-	if dot(p.S, p.Y) > 0 {
-		o.Pairs = append(o.Pairs[max(0, len(o.Pairs)+1-memory):], p)
+// remember adds the pair that leads from Best to Next, in the memory of the
+// oldest if that has to go.
+func (o *LBFGS) remember(gradient []float64) {
+	var p Pair
+	if len(o.Pairs) >= min(max(pairFloats/(2*len(gradient)), fewestPairs), mostPairs) {
+		p = o.Pairs[0]
+		o.Pairs = slices.Delete(o.Pairs, 0, 1)
+	}
+	p.S, p.Y = append(p.S[:0], o.Next...), append(p.Y[:0], gradient...)
+	addScaled(p.S, -1, o.Best.X)
+	addScaled(p.Y, -1, o.Best.Gradient)
+	if p.SY = dot(p.S, p.Y); p.SY > 0 {
+		o.Pairs = append(o.Pairs, p)
 	}
 }
 
 // descent is the two-loop recursion: minus the gradient, times the inverse of
-// the curvature seen so far.
-func (o *LBFGS) descent() []float64 {
-	d := plus(make([]float64, len(o.Best.X)), -1, o.Best.Gradient)
-	alphas := make([]float64, len(o.Pairs))
-	for i, p := range slices.Backward(o.Pairs) {
-		alphas[i] = dot(p.S, d) / dot(p.S, p.Y)
+// the curvature seen so far. It reuses the memory of d.
+func descent(d, gradient []float64, pairs []Pair, factor Cholesky) []float64 {
+	d = append(d[:0], gradient...)
+	multiply(d, -1)
+	alphas := make([]float64, len(pairs))
+	for i, p := range slices.Backward(pairs) {
+		alphas[i] = dot(p.S, d) / p.SY
 		addScaled(d, -alphas[i], p.Y)
 	}
-	d = o.Factor.solve(d)
-	if len(o.Pairs) > 0 {
-		p := o.Pairs[len(o.Pairs)-1]
-		scale := dot(p.S, p.Y) / dot(p.Y, o.Factor.solve(p.Y))
-		for j := range d {
-			d[j] *= scale
+	factor.solve(d)
+	if len(pairs) > 0 {
+		p := pairs[len(pairs)-1]
+		solved := p.Y
+		if factor != nil {
+			solved = slices.Clone(p.Y)
+			factor.solve(solved)
 		}
+		multiply(d, p.SY/dot(p.Y, solved))
 	}
-	for i, p := range o.Pairs {
-		addScaled(d, alphas[i]-dot(p.Y, d)/dot(p.S, p.Y), p.S)
+	for i, p := range pairs {
+		addScaled(d, alphas[i]-dot(p.Y, d)/p.SY, p.S)
 	}
 	return d
 }

@@ -1,0 +1,182 @@
+package glm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/vec"
+)
+
+type worker struct {
+	units
+	table   *input.Table
+	threads int
+	values  int // about how many the training rows store
+
+	plain, withHessian, validation *input.Pass[*tally]
+	// lengths holds each row's squared length by block, once a sample has needed it.
+	lengths [][]float32
+
+	// A trial that comes again is answered from memory, so that a worker which a
+	// partial barrier has left behind is in time for the next.
+	asked    trial
+	total    evaluation
+	answered bool
+	weights  []float64 // those of asked, in the units of the blocks
+}
+
+// A tally is one thread's sums and working space.
+type tally struct {
+	evaluation
+	run       run
+	residuals []float64 // of one block, output after output
+	sampler
+}
+
+func newWorker(table *input.Table, threads int) (*worker, error) {
+	w := &worker{units: unitsOf(&table.Description), table: table, threads: threads, lengths: make([][]float32, table.Blocks.Len())}
+	if n := table.Blocks.Len(); n > 0 {
+		block, err := table.Blocks.Reader()(0)
+		if err != nil {
+			return nil, err
+		}
+		w.values = n * (len(block.Features) + block.Rows)
+	}
+	w.plain = w.newPass(table.Blocks, w.width+1, func(t *tally) { t.Gradient = make([]float64, w.size()) })
+	if table.Validation != nil {
+		w.validation = w.newPass(table.Validation, 1, func(*tally) {})
+	}
+	return w, nil
+}
+
+// newPass cuts the blocks into as many parts as leaves merging them cheap, given
+// what one merge costs in values read.
+func (w *worker) newPass(blocks input.Blocks, merge int, equip func(*tally)) *input.Pass[*tally] {
+	const mostParts, overhead = 64, 10_000
+	parts := 1
+	for parts < mostParts && 2*parts*(4*merge+overhead) <= w.values {
+		parts *= 2
+	}
+	return input.NewPass(blocks, parts, w.threads, func() *tally {
+		t := &tally{run: run{scores: make([][]float64, w.outputs), intercepts: make([]float64, w.outputs)}}
+		equip(t)
+		return t
+	})
+}
+
+func (w *worker) answer(_ *core.Step, last report) (*evaluation, error) {
+	t := last.Next
+	if len(t.Weights) != 0 && len(t.Weights) != w.size() {
+		return nil, fmt.Errorf("the master sent %d weights, and the model has %d", len(t.Weights), w.size())
+	}
+	if w.answered && t.Shift == w.asked.Shift && t.Sample == w.asked.Sample && slices.Equal(t.Weights, w.asked.Weights) {
+		return &w.total, nil
+	}
+	t.Weights = append(w.asked.Weights[:0], t.Weights...)
+	w.asked, w.weights = t, t.Weights
+	err := w.evaluate()
+	w.answered = err == nil
+	return &w.total, err
+}
+
+func (w *worker) evaluate() error {
+	if w.table.Sparse && len(w.weights) > 0 {
+		w.weights = slices.Clone(w.weights)
+		w.toInput(w.weights)
+	}
+	w.total = evaluation{Gradient: w.total.Gradient[:0], Hessian: w.total.Hessian[:0]}
+	pass := w.plain
+	if w.asked.Sample > 0 {
+		pass = w.hessianPass()
+	}
+	if err := pass.Run(w.train, w.merge); err != nil {
+		return err
+	}
+	if w.table.Sparse && len(w.total.Gradient) > 0 {
+		w.toStandard(w.total.Gradient)
+	}
+	if w.validation == nil {
+		return nil
+	}
+	return w.validation.Run(w.validate, w.merge)
+}
+
+func (w *worker) merge(t *tally) {
+	for _, g := range t.grams {
+		g.flush()
+	}
+	w.total.add(&t.evaluation)
+	clear(t.Gradient)
+	clear(t.Hessian)
+	t.evaluation = evaluation{Gradient: t.Gradient, Hessian: t.Hessian}
+}
+
+func (w *worker) train(t *tally, index int, block input.Block) {
+	t.Loss += w.addBlock(t, &block)
+	t.Values += int64(len(block.Features))
+	// One wrong row is all that the master needs to know of.
+	for i := 0; !t.Wrong && i < len(t.residuals); i++ {
+		t.Wrong = math.Abs(t.residuals[i]) >= 0.5 && (block.Weights == nil || block.Weights[i%block.Rows] > 0)
+	}
+	if t.grams != nil {
+		w.sample(t, index, &block)
+	}
+}
+
+func (w *worker) validate(t *tally, _ int, block input.Block) {
+	t.ValidationLoss += w.addBlock(t, &block)
+	if block.Weights == nil {
+		t.ValidationWeight += float64(block.Rows)
+	} else {
+		t.ValidationWeight += vec.Sum(block.Weights)
+	}
+}
+
+// addBlock returns a block's loss, leaves its residuals in the tally, and adds to
+// the tally's gradient if it has one. A trial without weights reads no features.
+func (w *worker) addBlock(t *tally, block *input.Block) (loss float64) {
+	t.residuals = resize(t.residuals, w.outputs*block.Rows)
+	r, runLoss, length := &t.run, w.loss(), runLength(block)
+	r.shift, r.weights = w.asked.Shift, nil
+	if len(w.weights) == 0 {
+		clear(t.residuals)
+		clear(r.intercepts)
+	}
+	for first := 0; first < block.Rows; first += length {
+		end := min(first+length, block.Rows)
+		r.labels, r.scratch[0], r.scratch[1] = block.Labels[first:end], resize(r.scratch[0], end-first), resize(r.scratch[1], end-first)
+		if block.Weights != nil {
+			r.weights = block.Weights[first:end]
+		}
+		for k := range r.scores {
+			r.scores[k] = t.residuals[k*block.Rows:][first:end]
+			if len(w.weights) > 0 {
+				weights, intercept := w.output(w.weights, k)
+				rowDots(r.scores[k], block, first, weights)
+				r.intercepts[k] = *intercept
+			}
+		}
+		loss += runLoss(r)
+		if t.Gradient != nil {
+			w.addGradient(t, block, first)
+		}
+	}
+	return loss
+}
+
+func (w *worker) addGradient(t *tally, block *input.Block, first int) {
+	for k, residuals := range t.run.scores {
+		residuals = t.run.weigh(residuals)
+		gradient, intercept := w.output(t.Gradient, k)
+		*intercept += vec.Sum(residuals)
+		if len(w.weights) > 0 {
+			accumulate(gradient, block, first, residuals)
+		}
+	}
+}
+
+// resize returns n floats of any value, in the buffer's memory if they fit.
+func resize(buffer []float64, n int) []float64 { return slices.Grow(buffer[:0], n)[:n] }
