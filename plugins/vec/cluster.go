@@ -26,7 +26,7 @@ func NewOffsets(k, dim int) *Offsets {
 
 // Add counts row i, weights[i] times, towards centroid index[i], and sets
 // distance[i] to the squared distance between them. It panics if there is no
-// such centroid.
+// such centroid. It prefetches as many rows again, as [Search.Place] does.
 func (o *Offsets) Add(distance, rows, weights, centroids []float64, index []int32) {
 	checkLength("Offsets.Add", "distance", len(distance), len(index))
 	checkLength("Offsets.Add", "weights", len(weights), len(index))

@@ -78,7 +78,7 @@ func addOffsetsAVX512(sums []float64, totals []float64, distance []float64, rows
 func fillScreenAVX512(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
 
 //go:noescape
-func scoreScreenAVX512(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int)
+func scoreScreenAVX512(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int, rows []float64, from int, step int)
 
 //go:noescape
 func rowDotsAVX2(dst []float64, rows []float64, w []float64)
@@ -156,4 +156,4 @@ func addOffsetsAVX2(sums []float64, totals []float64, distance []float64, rows [
 func fillScreenAVX2(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
 
 //go:noescape
-func scoreScreenAVX2(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int)
+func scoreScreenAVX2(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int, rows []float64, from int, step int)

@@ -1,5 +1,7 @@
 package vec
 
+import "slices"
+
 // A sieve places rows by the float32 score |c|² - 2 x·c, with the row x and the
 // centroid c both measured from the centroids' mean. Rounding moves a score by
 // less than slack x (|x|² + 2|c|²). The centroid's share of that is taken off
@@ -18,8 +20,6 @@ const (
 	longest, tiny = 1e36, 1e-30
 	// widestSieve keeps the rounding errors' own errors within a tenth of them.
 	widestSieve = 1 << 20
-	// tooFew rows are sooner placed one by one than given a vector.
-	tooFew        = 2
 	tallestScreen = 64
 )
 
@@ -72,13 +72,9 @@ func (s *sieve) sift(t *screen, index []int32, margin []float32, rows []float64,
 	height := shape.lanes * shape.vectors
 	t.values = resize(t.values, height*(len(s.origin)+spareColumns))
 	doubtful := chosen[:0]
-	for len(chosen) > tooFew {
-		n := min(len(chosen), height)
-		if n%shape.lanes <= tooFew {
-			n -= n % shape.lanes
-		}
-		s.score(t, rows, chosen[:n])
-		for lane, i := range chosen[:n] {
+	for group := range slices.Chunk(chosen, height) {
+		s.score(t, rows, group)
+		for lane, i := range group {
 			c, length := t.index[lane], t.lengths[lane]
 			blur := s.slack*length + tiny
 			m := marginBetween(float64(t.best[lane])+length+blur+s.spans[c], float64(t.second[lane])+length-blur)
@@ -86,9 +82,8 @@ func (s *sieve) sift(t *screen, index []int32, margin []float32, rows []float64,
 				doubtful = append(doubtful, i)
 			}
 		}
-		chosen = chosen[n:]
 	}
-	return append(doubtful, chosen...)
+	return doubtful
 }
 
 func (s *sieve) score(t *screen, rows []float64, chosen []int32) {
@@ -102,10 +97,14 @@ func (s *sieve) score(t *screen, rows []float64, chosen []int32) {
 			fillScreenAVX2(t.values[first:], t.lengths[first:], rows, s.origin, &group)
 		}
 	}
+	// The rows of the next call are fetched at the pace at which these are used.
+	const cacheLine = 64
+	dim, top, bottom := len(s.origin), int(chosen[0]), int(chosen[len(chosen)-1])
+	from, step := 8*(len(rows)+top*dim), min(32*(bottom+1-top)/len(s.biases)+1, cacheLine)
 	vectors := (len(chosen) + lanes - 1) / lanes
 	if active == avx512 {
-		scoreScreenAVX512(t.index[:], t.best[:], t.second[:], t.values, s.doubled, s.biases, len(s.origin), vectors)
+		scoreScreenAVX512(t.index[:], t.best[:], t.second[:], t.values, s.doubled, s.biases, dim, vectors, rows, from, step)
 	} else {
-		scoreScreenAVX2(t.index[:], t.best[:], t.second[:], t.values, s.doubled, s.biases, len(s.origin), vectors)
+		scoreScreenAVX2(t.index[:], t.best[:], t.second[:], t.values, s.doubled, s.biases, dim, vectors, rows, from, step)
 	}
 }

@@ -45,12 +45,13 @@ func (t target) distances() {
 
 // addOffsets returns how many rows it left undone, having met an index that is
 // out of range. The rows of sums are padded to whole vectors, because a load
-// must wait for a masked store.
+// must wait for a masked store. It prefetches as many rows again.
 func (t target) addOffsets() {
 	const signature = "func(sums, totals, distance, rows, centroids, weights []float64, index []int32, dim, stride int) (undone int)"
 	t.kernel("addOffsets", signature, func() {
 		row, weight, distance, index, left := base("rows"), base("weights"), base("distance"), base("index"), length("index")
 		columns, stop := t.span(times(integer("dim"), 8)), newLabel("stop")
+		ahead := sizeOf("rows")
 		repeat(left, 1, func() {
 			cluster := GP64()
 			MOVLQSX(at(index), cluster)
@@ -63,7 +64,7 @@ func (t target) addOffsets() {
 			sum, centroid := rowAt("sums", cluster, times(integer("stride"), 8)), rowAt("centroids", cluster, columns.size)
 			squares := t.zero()
 			columns.eachVector([]Register{row, sum, centroid}, func(s strip) {
-				PREFETCHT0(at(row).Offset(lead))
+				PREFETCHT1(at(row).Idx(ahead, 1))
 				d, offsets := t.sub(s.load(row, 0), s.load(centroid, 0)), t.load(at(sum), nil)
 				addProduct(squares, d, d)
 				addProduct(offsets, d, w)
@@ -121,9 +122,10 @@ func (t target) fillScreen() {
 
 // scoreScreen gives each row and centroid the score bias + row · centroid. For
 // each row in the first few vectors of a screen, it finds the lowest two scores
-// and the index of the lowest.
+// and the index of the lowest. Meanwhile it prefetches from some way into rows,
+// moving on a step for each column of every few centroids.
 func (t target) scoreScreen() {
-	t.kernel("scoreScreen", "func(index []int32, best, second, screen, centroids, biases []float32, dim, vectors int)", func() {
+	t.kernel("scoreScreen", "func(index []int32, best, second, screen, centroids, biases []float32, dim, vectors int, rows []float64, from, step int)", func() {
 		left := integer("vectors")
 		for vectors := t.screenVectors(); vectors > 0; vectors /= 2 {
 			ifAbove(left, vectors/2, func() {
@@ -136,15 +138,16 @@ func (t target) scoreScreen() {
 
 func (t target) rankScores(vectors int) {
 	const bothHalves = 1<<32 | 1
-	outputs := []Register{base("index"), base("best"), base("second")}
-	kept := func(output, i int) Mem { return at(outputs[output]).Offset(i * t.size) }
+	kept := func(output string, i int) Mem { return at(base(output)).Offset(i * t.size) }
 	for i := range vectors {
-		t.store(kept(0, i), t.zero(), nil)
-		t.store(kept(1, i), t.splat32(math.Inf(1)), nil)
-		t.store(kept(2, i), t.splat32(math.Inf(1)), nil)
+		t.store(kept("index", i), t.zero(), nil)
+		t.store(kept("best", i), t.splat32(math.Inf(1)), nil)
+		t.store(kept("second", i), t.splat32(math.Inf(1)), nil)
 	}
 	next, bias, stride, first := base("centroids"), base("biases"), times(integer("dim"), 4), t.zero()
-	inBlocks(length("biases"), 4, func(block int) {
+	ahead, step := base("rows"), integer("step")
+	advance(integer("from"), ahead)
+	inBlocks(length("biases"), max(4, 8/vectors), func(block int) {
 		scores := make([][]vector, block)
 		for c := range scores {
 			for range vectors {
@@ -159,17 +162,19 @@ func (t target) rankScores(vectors int) {
 			t.addOuterProduct(scores, centroids, strip{t: t, vectors: vectors}.loadAll(screen))
 			advance(U32(t.screenColumnSize()), screen)
 			advance(U32(4), pointers...)
+			PREFETCHT1(at(ahead))
+			advance(step, ahead)
 		})
 		for i := range vectors {
-			index, best, second := t.load(kept(0, i), nil), t.load(kept(1, i), nil), t.load(kept(2, i), nil)
+			index, best, second := t.load(kept("index", i), nil), t.load(kept("best", i), nil), t.load(kept("second", i), nil)
 			for c := range scores {
 				t.replaceIfLess(index, t.apply(VPADDD, first, constantBits(uint64(c)*bothHalves)), scores[c][i], best)
 				VMINPS(t.apply(VMAXPS, best, scores[c][i]), second, second)
 				VMINPS(scores[c][i], best, best)
 			}
-			for output, v := range []vector{index, best, second} {
-				t.store(kept(output, i), v, nil)
-			}
+			t.store(kept("index", i), index, nil)
+			t.store(kept("best", i), best, nil)
+			t.store(kept("second", i), second, nil)
 		}
 		VPADDD(constantBits(uint64(block)*bothHalves), first, first)
 		advance(U32(4*block), bias)
