@@ -36,13 +36,13 @@ func (t target) network() {
 // addOuterProducts keeps blocks of dst in registers, as matMul does, while it
 // goes down the rows of a and b.
 func (t target) addOuterProducts() {
-	const tallest, float32Size = 6, 4
+	const float32Size = 4
 	t.kernel("addOuterProducts", "func(dst, a, b []float32, m, k, n int)", func() {
 		dstTop, bTop := base("dst"), base("b")
 		aStride, stride := times(integer("k"), float32Size), times(integer("n"), float32Size)
 		t.eachStrip(stride, t.registers/8, []Register{dstTop, bTop}, func(s strip) {
-			dst, aTop := clone(dstTop), base("a")
-			inBlocks(integer("k"), tallest, func(height int) {
+			dst, aTop, left := clone(dstTop), base("a"), integer("k")
+			addBlock := func(height int) {
 				a, b := clone(aTop), clone(bTop)
 				block, column := make([][]vector, height), make([]Mem, height)
 				for i := range block {
@@ -60,20 +60,27 @@ func (t target) addOuterProducts() {
 					advance(stride, dst)
 				}
 				advance(U32(height*float32Size), aTop)
-			})
+			}
+			// Layers tend to be of even size, and a block of one row is slow.
+			for _, height := range []int{6, 2, 1} {
+				repeat(left, height, func() { addBlock(height) })
+			}
 		})
 	})
 }
 
-// narrow goes four values at a time on every target, since it waits for memory.
+// narrow is the same on every target, since it waits for memory.
 func (t target) narrow() {
 	t.kernel("narrow", "func(dst []float32, src []float64)", func() {
 		dst, src, left, v := base("dst"), base("src"), length("dst"), XMM()
-		repeat(left, 4, func() {
-			VCVTPD2PSY(at(src), v)
-			VMOVUPS(v, at(dst))
-			advance(U32(16), dst)
-			advance(U32(32), src)
+		repeat(left, cacheLine/8, func() {
+			PREFETCHT0(at(src).Offset(lead))
+			for half := range 2 {
+				VCVTPD2PSY(at(src).Offset(half*cacheLine/2), v)
+				VMOVUPS(v, at(dst).Offset(half*cacheLine/4))
+			}
+			advance(U32(cacheLine/2), dst)
+			advance(U32(cacheLine), src)
 		})
 		repeat(left, 1, func() {
 			VCVTSD2SS(at(src), v, v)
