@@ -26,6 +26,9 @@ import (
 	"github.com/guagua-go/guagua/builtin/serializer/json"
 	"github.com/guagua-go/guagua/builtin/serializer/msgpack"
 	"github.com/guagua-go/guagua/builtin/serializer/zstd"
+	"github.com/guagua-go/guagua/builtin/store/file"
+	"github.com/guagua-go/guagua/builtin/store/hdfs"
+	"github.com/guagua-go/guagua/builtin/store/s3"
 	"github.com/guagua-go/guagua/plugins"
 )
 
@@ -37,6 +40,7 @@ func All() []plugins.Plugin {
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
 		csv.Plugin,
+		file.Plugin, hdfs.Plugin, s3.Plugin,
 		local.Plugin, inprocess.Plugin, join.Plugin,
 	}
 }

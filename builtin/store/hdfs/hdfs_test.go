@@ -1,0 +1,189 @@
+package hdfs
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/guagua-go/guagua/internal/testenv"
+	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
+	"github.com/guagua-go/guagua/plugins/store/storetest"
+)
+
+func files(settings plugins.Settings) store.Store {
+	return plugins.Files([]plugins.Plugin{Plugin}, settings)
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want one line with %q", err, part)
+		}
+	}
+}
+
+func wantText(t *testing.T, s store.Store, url, want string) {
+	t.Helper()
+	if got, err := store.ReadFile(s, url); string(got) != want {
+		t.Errorf("%s holds %q, with error %v", url, got, err)
+	}
+}
+
+// web has Hadoop's own client do something, and returns its answer.
+func web(t *testing.T, c *testenv.HDFSCluster, method, url, query, body string) string {
+	t.Helper()
+	_, path := store.Split(url)
+	request, err := http.NewRequest(method, c.WebURL()+"/"+path+"?user.name="+testenv.HDFSUser+"&op="+query, strings.NewReader(body))
+	check(t, err)
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode >= 300 {
+		t.Fatalf("%s: %s, %v", query, answer, err)
+	}
+	return string(answer)
+}
+
+func TestConforms(t *testing.T) {
+	root := testenv.HDFS(t).Folder()
+	storetest.Run(t, files(nil), root)
+}
+
+func BenchmarkRead(b *testing.B) {
+	root := testenv.HDFS(b).Folder()
+	storetest.Benchmark(b, files(nil), root)
+}
+
+func TestAgreesWithHadoopUnderEveryName(t *testing.T) {
+	c, s := testenv.HDFS(t), files(nil)
+	folder := c.Folder()
+	check(t, s.Write(folder+"/ours", 0o666, store.Bytes([]byte("from Go"))))
+	if got := web(t, c, "GET", folder+"/ours", "OPEN", ""); got != "from Go" {
+		t.Errorf("Hadoop reads %q", got)
+	}
+	if got := web(t, c, "GET", folder+"/ours", "GETFILESTATUS", ""); !strings.Contains(got, `"permission":"644"`) {
+		t.Errorf("Hadoop sees %s", got)
+	}
+	web(t, c, "PUT", folder+"/theirs", "CREATE", "from Java")
+	active, standby := c.Addresses()
+	for _, host := range []string{testenv.HDFSService, "", active} {
+		wantText(t, s, strings.Replace(folder, testenv.HDFSService, host, 1)+"/theirs", "from Java")
+	}
+	_, err := s.Stat("hdfs://" + standby + "/")
+	wantError(t, err, standby, "is a standby")
+}
+
+func TestAnotherUserIsRefused(t *testing.T) {
+	folder := testenv.HDFS(t).Folder()
+	check(t, files(nil).Write(folder+"/open", 0o644, store.Bytes([]byte("x"))))
+	check(t, files(nil).Write(folder+"/private", 0o600, store.Bytes([]byte("x"))))
+	check(t, files(nil).Write(folder+"/closed/file", 0o600, store.Bytes(nil)))
+	t.Setenv("HADOOP_USER_NAME", "guest")
+	s := files(nil)
+	wantText(t, s, folder+"/open", "x")
+	_, readErr := store.ReadFile(s, folder+"/private")
+	_, listErr := s.List(folder + "/closed")
+	for _, err := range []error{readErr, listErr, s.Write(folder+"/new", 0o666, store.Bytes(nil)), s.Remove(folder + "/closed/file")} {
+		if wantError(t, err, folder, "user guest", "HADOOP_USER_NAME"); !errors.Is(err, fs.ErrPermission) {
+			t.Errorf("%v is not ErrPermission", err)
+		}
+	}
+}
+
+func TestErasureCodingIsRefused(t *testing.T) {
+	c, s := testenv.HDFS(t), files(nil)
+	folder := c.Folder()
+	web(t, c, "PUT", folder, "MKDIRS", "")
+	web(t, c, "PUT", folder, "SETECPOLICY&ecpolicy=RS-6-3-1024k", "")
+	web(t, c, "PUT", folder+"/striped", "CREATE", "")
+	_, err := s.Open(folder + "/striped")
+	wantError(t, err, "erasure-coded")
+	wantError(t, store.Probe(s, folder+"/new"), "erasure-coded")
+}
+
+func TestAFullQuotaIsNamed(t *testing.T) {
+	c := testenv.HDFS(t)
+	folder := c.Folder()
+	web(t, c, "PUT", folder, "MKDIRS", "")
+	web(t, c, "PUT", folder, "SETQUOTA&storagespacequota=1", "")
+	wantError(t, files(nil).Write(folder+"/file", 0o666, store.Bytes([]byte("text"))), folder+"/file", "quota")
+}
+
+func TestCallsOutliveAFailOver(t *testing.T) {
+	c, s := testenv.HDFS(t), files(plugins.Settings{timeout.Key: "2m"})
+	url := c.Folder() + "/file"
+	check(t, s.Write(url, 0o666, store.Bytes([]byte("before"))))
+	done := make(chan error, 1)
+	go func() { done <- c.FailOver() }()
+	for len(done) == 0 && !t.Failed() {
+		wantText(t, s, url, "before")
+	}
+	check(t, <-done)
+	check(t, s.Write(url, 0o666, store.Bytes([]byte("after"))))
+	wantText(t, files(nil), url, "after")
+}
+
+func TestWhatCannotBeReachedIsExplained(t *testing.T) {
+	listen := func() net.Listener {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		check(t, err)
+		t.Cleanup(func() { listener.Close() })
+		return listener
+	}
+	silent, listener := listen().Addr().String(), listen()
+	closed := listener.Addr().String()
+	listener.Close()
+	ha := func(second string) map[string]string {
+		return map[string]string{"dfs.ha.namenodes.c": "a, b", "dfs.namenode.rpc-address.c.a": closed, "dfs.namenode.rpc-address.c.b": second}
+	}
+	for _, c := range []struct {
+		host string
+		site map[string]string
+		want string
+	}{
+		{closed, nil, "cannot reach a NameNode at " + closed},
+		{silent, nil, "no active NameNode answers at " + silent},
+		{"c", ha(closed), "cannot reach a NameNode at " + closed + " or " + closed},
+		{"c", ha(silent), "no active NameNode answers at " + closed + " or " + silent},
+		{"c", ha(""), "lack dfs.namenode.rpc-address.c.b"},
+		{"", map[string]string{"fs.defaultFS": "file:///"}, "fs.defaultFS names no HDFS"},
+		{closed, map[string]string{"hadoop.security.authentication": "Kerberos"}, "ask for Kerberos"},
+		// This is no DNS name, so nothing is looked up.
+		{"no~such", map[string]string{"dfs.nameservices": "one,two"}, "no~such is not a name service"},
+		{"no~such", nil, "set HADOOP_CONF_DIR"},
+	} {
+		home := t.TempDir()
+		t.Setenv("HADOOP_CONF_DIR", "")
+		t.Setenv("HADOOP_HOME", home)
+		check(t, os.MkdirAll(filepath.Join(home, "etc/hadoop"), 0o700))
+		check(t, testenv.WriteHadoopXML(filepath.Join(home, "etc/hadoop/hdfs-site.xml"), c.site))
+		_, err := files(plugins.Settings{timeout.Key: "100ms"}).Stat("hdfs://" + c.host + "/x")
+		if wantError(t, err, c.want); errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%v passes for a missing file", err)
+		}
+	}
+}
+
+func TestUmasks(t *testing.T) {
+	for text, want := range map[string]fs.FileMode{"022": 0o022, "0077": 0o077, "u=rwx,g=rx,o=": 0o027} {
+		if got, err := parseUmask(text); got != want || err != nil {
+			t.Errorf("%s is %o, with error %v", text, got, err)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package site
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func load(t *testing.T, files map[string]string) (*Settings, error) {
+	dir, tree := t.TempDir(), fstest.MapFS{}
+	for name, text := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if err := os.CopyFS(dir, tree); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HADOOP_CONF_DIR", dir)
+	return Load("a.xml", "absent.xml", "b.xml")
+}
+
+func TestReadsAsHadoopDoes(t *testing.T) {
+	t.Setenv("SITE_HOST", "node")
+	t.Setenv("SITE_EMPTY", "")
+	s, err := load(t, map[string]string{
+		"a.xml": "\ufeff" + `<?xml version="1.0"?><?xml-stylesheet href="configuration.xsl"?>
+			<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
+			<property><name> fixed </name><value>first</value><final>true</final></property>
+			<property><name>loose</name><value>first</value><description>Text.</description></property>
+			<xi:include href="sub/more.xml"/>
+			<xi:include href="absent.xml"><xi:fallback><property name="fallback" value="taken"/></xi:fallback></xi:include>
+			</configuration>`,
+		"sub/more.xml": `<?xml version="1.0" encoding="ISO-8859-1"?><configuration><property name="included" value="caf` + "\xe9" + `"/></configuration>`,
+		"b.xml": `<configuration><property name="fixed" value="second"/><property name="loose" value="second"/>
+			<property name="host.second" value="${env.SITE_HOST}"/>
+			<property name="address" value=" ${host.${loose}}:${env.SITE_EMPTY:-80}${env.SITE_EMPTY-x}${env.SITE_UNSET-20} "/>
+			<property name="unknown" value="${user.name}"/><property name="circle" value="${circle}"/></configuration>`,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range map[string]string{
+		"fixed": "first", "loose": "second", "included": "café", "fallback": "taken",
+		"address": "node:8020", "unknown": "${user.name}", "circle": "${circle}", "absent": "",
+	} {
+		if got := s.Get(key); got != want {
+			t.Errorf("%s is %q, want %q", key, got, want)
+		}
+	}
+}
+
+func TestFaultsNameTheFile(t *testing.T) {
+	for text, want := range map[string]string{
+		"<configuration>\n<property>":                               "line 2",
+		`<configuration><include href="gone.xml"/></configuration>`: "gone.xml",
+		`<configuration><include href="a.xml"/></configuration>`:    "include itself",
+	} {
+		if _, err := load(t, map[string]string{"a.xml": text}); err == nil || !strings.Contains(err.Error(), "a.xml: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", text, err)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package testenv
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+)
+
+// The server's one bucket, its keys, and keys that may only read.
+const (
+	S3Bucket                    = "guagua"
+	S3Key, S3Secret             = "AKIAGUAGUATESTWRITER", "the-writers-secret-key"
+	S3ReaderKey, S3ReaderSecret = "AKIAGUAGUATESTREADER", "the-readers-secret-key"
+)
+
+// An S3Server is a real SeaweedFS that checks signatures, on loopback only.
+type S3Server struct {
+	// Endpoint is the server's URL.
+	Endpoint string
+}
+
+var s3 shared[*S3Server]
+
+// S3 returns the server of this package's tests, and points the test's
+// environment at it.
+func S3(t testing.TB) *S3Server {
+	t.Helper()
+	s := s3.get(t, "weed", startS3)
+	NoAWS(t)
+	setenv(t, []string{"AWS_ENDPOINT_URL=" + s.Endpoint, "AWS_ACCESS_KEY_ID=" + S3Key, "AWS_SECRET_ACCESS_KEY=" + S3Secret})
+	return s
+}
+
+// NoAWS hides the user's own AWS settings from a test.
+func NoAWS(t testing.TB) {
+	for _, pair := range os.Environ() {
+		if key, _, _ := strings.Cut(pair, "="); strings.HasPrefix(key, "AWS_") {
+			t.Setenv(key, "")
+		}
+	}
+	setenv(t, []string{"AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull})
+}
+
+// Folder returns the URL of a folder that does not exist yet.
+func (s *S3Server) Folder() string { return "s3://" + S3Bucket + "/" + rand.Text() }
+
+func startS3(s *site) (*S3Server, error) {
+	identities := fmt.Sprintf(`{"identities": [
+		{"name": "writer", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin", "Read", "List", "Write"]},
+		{"name": "reader", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Read", "List"]}]}`,
+		S3Key, S3Secret, S3ReaderKey, S3ReaderSecret)
+	if err := os.WriteFile(s.path("s3.json"), []byte(identities), 0o600); err != nil {
+		return nil, err
+	}
+	ports, err := freePorts(8)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{
+		"weed", "server", "-dir=" + s.dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none",
+		"-master.volumeSizeLimitMB=1024", "-volume.max=32", "-volume.minFreeSpace=0", "-filer.localSocket=" + s.path("filer.sock"),
+		"-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-s3.localSocket=" + s.path("s3.sock"),
+	}
+	for i, part := range []string{"s3", "filer", "master", "volume"} {
+		args = append(args, fmt.Sprintf("-%s.port=%d", part, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%d", part, ports[2*i+1]))
+		if err := removeAtEnd(fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%d.sock", part, ports[2*i+1])); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := s.start("weed", args...); err != nil {
+		return nil, err
+	}
+	server := &S3Server{Endpoint: "http://" + loopback(ports[0])}
+	filer, master := "http://"+loopback(ports[2]), "http://"+loopback(ports[4])
+	// To the filer, which asks for no signature, a bucket is a folder. A new
+	// master would be slow to make the bucket's first volume by itself.
+	return server, s.await("weed", func() bool {
+		return answers(http.MethodGet, server.Endpoint+"/status") &&
+			answers(http.MethodPost, master+"/vol/grow?count=2&collection="+S3Bucket) &&
+			answers(http.MethodPost, filer+"/buckets/"+S3Bucket+"/")
+	})
+}
+
+func answers(method, url string) bool {
+	request, err := http.NewRequest(method, url, nil)
+	if err != nil {
+		return false
+	}
+	response, err := http.DefaultClient.Do(request)
+	return err == nil && response.Body.Close() == nil && response.StatusCode < 300
+}
