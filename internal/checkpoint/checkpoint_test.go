@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 func example(iteration int) *Checkpoint {
@@ -31,7 +32,7 @@ func example(iteration int) *Checkpoint {
 }
 
 func written(t *testing.T, iterations ...int) *Folder {
-	f := &Folder{Path: filepath.Join(t.TempDir(), "job")}
+	f := &Folder{Store: store.Local{}, Path: filepath.Join(t.TempDir(), "job")}
 	for _, iteration := range iterations {
 		if err := f.Write(example(iteration)); err != nil {
 			t.Fatal(err)
@@ -42,7 +43,7 @@ func written(t *testing.T, iterations ...int) *Folder {
 
 func wantLatest(t *testing.T, path string, want *Checkpoint) {
 	t.Helper()
-	got, err := (&Folder{Path: path}).Latest(hclog.NewNullLogger())
+	got, err := (&Folder{Store: store.Local{}, Path: path}).Latest(hclog.NewNullLogger())
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v and error %v, want %+v", got, err, want)
 	}

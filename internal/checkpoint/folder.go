@@ -4,24 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/guagua-go/guagua/plugins/atomicfile"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 const prefix = "checkpoint-"
 
 // A Folder holds the two latest checkpoints of one job.
 type Folder struct {
-	Path string
+	Store store.Store
+	Path  string
 	// Leased says that the folder is taken away from a writer that has lost its
-	// lease, so Write must not make it again.
+	// lease, so Write must not make it again. Its store must be a Tree.
 	Leased bool
 	good   int // the iteration of the last one that was written or read
 }
@@ -29,12 +28,15 @@ type Folder struct {
 // Write adds a checkpoint. Only when it is safely on disk are older ones
 // removed, so a full disk loses nothing.
 func (f *Folder) Write(c *Checkpoint) error {
-	if !f.Leased {
-		if err := os.MkdirAll(f.Path, 0o700); err != nil {
+	write := f.Store.Write
+	if f.Leased {
+		tree, err := store.TreeOf(f.Store, f.Path)
+		if err != nil {
 			return err
 		}
+		write = tree.Replace
 	}
-	if err := atomicfile.Write(f.file(c.Iteration), 0o600, c.writeTo); err != nil {
+	if err := write(f.file(c.Iteration), 0o600, c.writeTo); err != nil {
 		return err
 	}
 	keep := []int{f.good, c.Iteration}
@@ -49,7 +51,7 @@ func (f *Folder) Latest(log hclog.Logger) (*Checkpoint, error) {
 		return nil, err
 	}
 	for _, iteration := range slices.Backward(iterations) {
-		file, err := os.ReadFile(f.file(iteration))
+		file, err := store.ReadFile(f.Store, f.file(iteration))
 		if err != nil {
 			return nil, err
 		}
@@ -66,16 +68,16 @@ func (f *Folder) Latest(log hclog.Logger) (*Checkpoint, error) {
 	return &Checkpoint{}, nil
 }
 
-// Empty reports whether the folder holds no checkpoint.
+// Empty reports whether the folder is known to hold no checkpoint.
 func (f *Folder) Empty() bool {
-	iterations, _ := f.list()
-	return len(iterations) == 0
+	iterations, err := f.list()
+	return err == nil && len(iterations) == 0
 }
 
 // Remove deletes the checkpoints, and the folder if nothing else is in it.
 func (f *Folder) Remove() error {
 	err := f.removeAllBut()
-	_ = os.Remove(f.Path)
+	_ = f.Store.Remove(f.Path)
 	return err
 }
 
@@ -83,25 +85,28 @@ func (f *Folder) removeAllBut(keep ...int) error {
 	iterations, err := f.list()
 	for _, iteration := range iterations {
 		if !slices.Contains(keep, iteration) {
-			err = errors.Join(err, os.Remove(f.file(iteration)))
+			err = errors.Join(err, f.Store.Remove(f.file(iteration)))
 		}
 	}
-	return errors.Join(err, atomicfile.Sweep(f.Path))
+	if tree, flat := store.TreeOf(f.Store, f.Path); flat == nil {
+		err = errors.Join(err, tree.Sweep(f.Path))
+	}
+	return err
 }
 
 func (f *Folder) file(iteration int) string {
-	return filepath.Join(f.Path, prefix+strconv.Itoa(iteration))
+	return store.Join(f.Path, prefix+strconv.Itoa(iteration))
 }
 
 // list returns the iterations that have a file, in order.
 func (f *Folder) list() ([]int, error) {
-	entries, err := os.ReadDir(f.Path)
+	entries, err := f.Store.List(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var iterations []int
 	for _, entry := range entries {
-		number, ours := strings.CutPrefix(entry.Name(), prefix)
+		number, ours := strings.CutPrefix(store.Base(entry.Path), prefix)
 		if iteration, err := strconv.Atoi(number); ours && err == nil {
 			iterations = append(iterations, iteration)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/guagua-go/guagua/internal/checkpoint"
 	"github.com/guagua-go/guagua/internal/testenv"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/plugins/znode"
 )
 
@@ -25,8 +26,9 @@ func wantError(t *testing.T, err, want error) {
 }
 
 func TestSeizingAFolderFencesTheLeaderBefore(t *testing.T) {
-	folder := Folder(t.TempDir())
-	old, successor := checkpoint.Folder{Path: folder.Of(9), Leased: true}, checkpoint.Folder{Path: folder.Of(10), Leased: true}
+	folder := Folder{store.Local{}, t.TempDir()}
+	old := checkpoint.Folder{Store: folder.Tree, Path: folder.Of(9), Leased: true}
+	successor := checkpoint.Folder{Store: folder.Tree, Path: folder.Of(10), Leased: true}
 	check(t, folder.Seize(9))
 	check(t, old.Write(&checkpoint.Checkpoint{Iteration: 1}))
 	check(t, folder.Seize(10))

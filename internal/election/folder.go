@@ -3,29 +3,32 @@ package election
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 const epochPrefix = "epoch-"
 
-// A Folder is the path of the files that a job's commands share. A leader
+// A Folder holds the files that a job's commands share. A leader
 // writes only in the subfolder of its epoch, which the next leader renames. So
 // an old leader's writes fail, however long it has been suspended.
-type Folder string
+type Folder struct {
+	Tree store.Tree
+	Path string
+}
 
 // Of returns the subfolder of an epoch.
 func (f Folder) Of(epoch int) string {
-	return filepath.Join(string(f), epochPrefix+strconv.Itoa(epoch))
+	return store.Join(f.Path, epochPrefix+strconv.Itoa(epoch))
 }
 
 // Latest returns the last epoch that has seized the folder, or 0.
 func (f Folder) Latest() (latest int, err error) {
-	entries, err := os.ReadDir(string(f))
+	entries, err := f.Tree.List(f.Path)
 	for _, entry := range entries {
-		number, ours := strings.CutPrefix(entry.Name(), epochPrefix)
+		number, ours := strings.CutPrefix(store.Base(entry.Path), epochPrefix)
 		if epoch, err := strconv.Atoi(number); ours && err == nil {
 			latest = max(latest, epoch)
 		}
@@ -44,9 +47,9 @@ func (f Folder) Seize(epoch int) error {
 		case latest >= epoch:
 			return ErrDeposed
 		case latest == 0:
-			return os.Mkdir(f.Of(epoch), 0o700)
+			return f.Tree.Mkdir(f.Of(epoch), 0o700)
 		}
-		if err := os.Rename(f.Of(latest), f.Of(epoch)); !errors.Is(err, fs.ErrNotExist) {
+		if err := f.Tree.Rename(f.Of(latest), f.Of(epoch)); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"sync"
 	"time"
 
+	"github.com/guagua-go/guagua/builtin/store/s3"
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/checkpoint"
 	"github.com/guagua-go/guagua/internal/control"
@@ -83,7 +83,7 @@ type runner struct {
 
 	checkpoints *checkpoint.Folder // nil until the job is about to start
 	// shared is set for a job that has standbys, and attended if any may be left.
-	shared   election.Folder
+	shared   *election.Folder
 	attended bool
 }
 
@@ -91,6 +91,9 @@ type runner struct {
 func (r *runner) run(ctx context.Context, request Request) (err error) {
 	if r.Setup, err = Open(ctx, request); err != nil {
 		return err
+	}
+	if err := r.dropKeys(); err != nil {
+		return UsageError{err}
 	}
 	if r.spec, err = r.specify(r.record.ID); err != nil {
 		return err
@@ -102,7 +105,7 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 	if r.spec.Run.Secret, err = secret.ForJob(); err != nil {
 		return UsageError{err}
 	}
-	if r.output, err = newOutput(r.spec, r.Log); err != nil {
+	if r.output, err = r.newOutput(); err != nil {
 		return UsageError{err}
 	}
 	defer r.output.discard()
@@ -114,7 +117,7 @@ func (r *runner) run(ctx context.Context, request Request) (err error) {
 }
 
 func (r *runner) runAlone(ctx context.Context) (err error) {
-	t := &turn{runner: r, epoch: r.record.Epoch, folder: r.record.checkpoints(r.Values)}
+	t := &turn{runner: r, epoch: r.record.Epoch, folder: &checkpoint.Folder{Store: r.Files, Path: r.record.checkpointPath(r.Values)}}
 	defer t.close()
 	if r.hasStandbys() { // and is resumed without them
 		if err := t.seizeNext(); err != nil {
@@ -127,11 +130,21 @@ func (r *runner) runAlone(ctx context.Context) (err error) {
 	r.checkpoints = t.folder
 	r.keepRecord()
 	if r.report.Ending = t.supervise(ctx); r.report.Outcome == core.Succeeded {
-		if err = r.output.seal(r.report.Attempts); err == nil {
-			err = r.publish(r.output.rows())
+		var rows string
+		if rows, err = r.output.seal(r.report.Attempts); err == nil {
+			err = r.publish(rows)
 		}
 	}
 	t.conclude(errors.Join(err, r.report.Err))
+	return err
+}
+
+// dropKeys comes before any setting is stored, sent or quoted.
+func (r *runner) dropKeys() error {
+	dropped, err := s3.DropKeys(r.Values)
+	for _, key := range dropped {
+		r.Log.Info(key + " has no effect: S3 credentials come from the AWS environment variables and shared files")
+	}
 	return err
 }
 
@@ -163,12 +176,12 @@ func (r *runner) tidy() {
 // remove leaves what other commands may need to the last of them.
 func (r *runner) remove() (err error) {
 	switch {
-	case r.shared != "" && !r.attended:
-		err = os.RemoveAll(string(r.shared))
-	case r.shared == "" || r.report.Outcome == core.Succeeded:
+	case r.shared != nil && !r.attended:
+		err = r.shared.Tree.RemoveAll(r.shared.Path)
+	case r.shared == nil || r.report.Outcome == core.Succeeded:
 		err = r.checkpoints.Remove()
 	}
-	if r.record.held() || r.shared != "" && !r.attended {
+	if r.record.held() || r.shared != nil && !r.attended {
 		err = errors.Join(err, r.record.remove())
 	}
 	return err

@@ -18,6 +18,7 @@ import (
 	"github.com/guagua-go/guagua/internal/control"
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 const (
@@ -126,12 +127,13 @@ func (r *Record) remove() error {
 	return errors.Join(os.Remove(filepath.Join(jobs, r.ID, recordName)), os.Remove(filepath.Join(jobs, r.ID)))
 }
 
-func (r *Record) checkpoints(values plugins.Settings) *checkpoint.Folder {
+// checkpointPath returns the job's own folder for checkpoints.
+func (r *Record) checkpointPath(values plugins.Settings) string {
 	parent := settings.CheckpointDir.Get(values)
 	if parent == "" {
 		parent, _ = jobsFolder() // without a home, keep has said so and store writes nothing
 	}
-	return &checkpoint.Folder{Path: filepath.Join(parent, r.ID)}
+	return store.Join(parent, r.ID)
 }
 
 // store writes a checkpoint, which is of use only to a standby or with the

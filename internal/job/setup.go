@@ -18,6 +18,7 @@ import (
 	"github.com/guagua-go/guagua/internal/supervisor"
 	"github.com/guagua-go/guagua/internal/task"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/wasmhost"
 )
 
@@ -27,6 +28,8 @@ type Setup struct {
 	Catalog *catalog.Catalog
 	Values  plugins.Settings
 	Log     hclog.Logger
+	// Files opens any path or URL.
+	Files   store.Store
 	request Request
 }
 
@@ -68,7 +71,7 @@ func (s *Setup) open(ctx context.Context) (err error) {
 	for _, notice := range notices {
 		s.Log.Info(notice)
 	}
-	s.Values = values
+	s.Values, s.Files = values, plugins.Files(s.request.Compiled, values)
 	return nil
 }
 

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/checkpoint"
 	"github.com/guagua-go/guagua/internal/election"
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/internal/supervisor"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // contend runs a job that several commands share: this one leads or stands by
@@ -60,7 +60,7 @@ func (r *runner) enter(ctx context.Context) (*election.Election, error) {
 	name := settings.Name.Get(r.Values)
 	e, err := election.Enter(ctx, r.client, name, own, r.Log)
 	if !r.record.resumed && (err != nil || e.Job != own.Job) {
-		_ = os.RemoveAll(string(ownFolder))
+		_ = ownFolder.Tree.RemoveAll(ownFolder.Path)
 	}
 	if err != nil {
 		return nil, asUsage(err)
@@ -81,29 +81,44 @@ func (r *runner) adopt(id string) error {
 		return fmt.Errorf("wait for it to end before you resume %s", r.record.ID)
 	}
 	r.record.ID, r.spec.Job, r.report.ID = id, id, id
-	r.shared = election.Folder(r.record.checkpoints(r.Values).Path)
+	return r.share()
+}
+
+// share finds the folder that the job's commands have in common.
+func (r *runner) share() error {
+	path := r.record.checkpointPath(r.Values)
+	tree, err := store.TreeOf(r.Files, path)
+	if errors.Is(err, store.ErrNoTree) {
+		err = fmt.Errorf("%w, as a standby must to take over: use HDFS or a shared disk", err)
+	}
+	if err != nil {
+		return UsageError{r.blame(settings.CheckpointDir.Spec, err)}
+	}
+	r.shared = &election.Folder{Tree: tree, Path: path}
 	return nil
 }
 
 // nextEpoch finds the job's shared folder, and the first epoch that is unused.
 func (r *runner) nextEpoch() (int, error) {
-	r.shared = election.Folder(r.record.checkpoints(r.Values).Path)
+	if err := r.share(); err != nil {
+		return 0, err
+	}
 	latest, err := r.shared.Latest()
 	switch {
 	case !r.record.resumed:
 		return 1, nil
 	case errors.Is(err, fs.ErrNotExist):
 		// The record stays if the checkpoints may only be out of reach.
-		if !isMissing(settings.CheckpointDir.Get(r.Values)) {
+		if _, err := r.Files.Stat(settings.CheckpointDir.Get(r.Values)); err == nil {
 			_ = r.record.remove()
 		}
-		return 0, UsageError{fmt.Errorf("cannot resume %s: %s has gone, as it does when another command finishes the job", r.record.ID, r.shared)}
+		return 0, UsageError{fmt.Errorf("cannot resume %s: %s has gone, as it does when another command finishes the job", r.record.ID, r.shared.Path)}
 	}
 	return latest + 1, err
 }
 
-func leased(shared election.Folder, epoch int) *checkpoint.Folder {
-	return &checkpoint.Folder{Path: shared.Of(epoch), Leased: true}
+func leased(shared *election.Folder, epoch int) *checkpoint.Folder {
+	return &checkpoint.Folder{Store: shared.Tree, Path: shared.Of(epoch), Leased: true}
 }
 
 func (t *turn) seize(epoch int) error {
@@ -149,12 +164,13 @@ func (r *runner) lead(ctx context.Context, e *election.Election, lease *election
 
 // pronounce gives the job its verdict, if the lease still holds.
 func (t *turn) pronounce(ctx context.Context, lease *election.Lease, ending supervisor.Ending) error {
+	var rows string
 	if ending.Outcome == core.Succeeded {
-		if ending.Err = t.output.seal(ending.Attempts); ending.Err != nil {
+		if rows, ending.Err = t.output.seal(ending.Attempts); ending.Err != nil {
 			ending.Outcome = core.Failed
 		}
 	}
-	unwritten := writeVerdict(t.folder.Path, ending, t.output.rows())
+	unwritten := writeVerdict(t.shared, t.epoch, ending, rows)
 	if err := lease.End(ctx); err != nil {
 		return err
 	}
@@ -169,7 +185,7 @@ func (t *turn) pronounce(ctx context.Context, lease *election.Lease, ending supe
 
 // accept ends this command as the leader of an epoch has ended the job.
 func (r *runner) accept(epoch int) error {
-	ending, rows, err := readVerdict(r.shared.Of(epoch))
+	ending, rows, err := readVerdict(r.shared, epoch)
 	if r.report.Ending = ending; ending.Outcome != core.Succeeded {
 		return err
 	}

@@ -4,15 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/guagua-go/guagua/internal/control"
 	"github.com/guagua-go/guagua/internal/election"
 	"github.com/guagua-go/guagua/internal/settings"
-	"github.com/guagua-go/guagua/plugins/atomicfile"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // ownToHost lists the keys, and the families of keys, that may differ between
@@ -37,21 +34,18 @@ func termsOf(spec *control.Spec) terms {
 }
 
 // write returns the file's name, which no other terms have.
-func (t terms) write(folder election.Folder) (name string, err error) {
+func (t terms) write(folder *election.Folder) (name string, err error) {
 	text, err := json.Marshal(t)
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(string(folder), 0o700); err != nil {
-		return "", err
-	}
 	name = fmt.Sprintf("terms-%.8x", sha256.Sum256(text))
-	return name, writeFile(filepath.Join(string(folder), name), text)
+	return name, folder.Tree.Write(store.Join(folder.Path, name), 0o600, store.Bytes(text))
 }
 
 // check names the ways in which t differs from the job's own terms.
-func (t terms) check(folder election.Folder, name string) error {
-	text, err := os.ReadFile(filepath.Join(string(folder), name))
+func (t terms) check(folder *election.Folder, name string) error {
+	text, err := store.ReadFile(folder.Tree, store.Join(folder.Path, name))
 	if err != nil {
 		return fmt.Errorf("%s must name the same folder for every command: %w", settings.CheckpointDir.Key, err)
 	}
@@ -63,11 +57,4 @@ func (t terms) check(folder election.Folder, name string) error {
 		return fmt.Errorf("here %s: give every command the same, or use another name", found)
 	}
 	return nil
-}
-
-func writeFile(path string, data []byte) error {
-	return atomicfile.Write(path, 0o600, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

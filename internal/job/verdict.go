@@ -3,12 +3,12 @@ package job
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/guagua-go/guagua/core"
+	"github.com/guagua-go/guagua/internal/election"
 	"github.com/guagua-go/guagua/internal/supervisor"
+	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/serializer"
 )
 
@@ -26,7 +26,7 @@ type verdict struct {
 	Rows string
 }
 
-func writeVerdict(folder string, e supervisor.Ending, rows string) error {
+func writeVerdict(folder *election.Folder, epoch int, e supervisor.Ending, rows string) error {
 	v := verdict{Outcome: e.Outcome, Result: e.Result, Iterations: e.Iterations, Restarts: e.Restarts, Load: e.Load, Median: e.Median, Rows: rows}
 	if e.Err != nil {
 		v.Err = e.Err.Error()
@@ -35,12 +35,12 @@ func writeVerdict(folder string, e supervisor.Ending, rows string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(folder, verdictName), data)
+	return folder.Tree.Replace(store.Join(folder.Of(epoch), verdictName), 0o600, store.Bytes(data))
 }
 
-func readVerdict(folder string) (e supervisor.Ending, rows string, err error) {
+func readVerdict(folder *election.Folder, epoch int) (e supervisor.Ending, rows string, err error) {
 	var v verdict
-	data, err := os.ReadFile(filepath.Join(folder, verdictName))
+	data, err := store.ReadFile(folder.Tree, store.Join(folder.Of(epoch), verdictName))
 	if err == nil {
 		err = serializer.Decode(data, &v)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // Default is the origin of a value that was not set.
@@ -44,10 +45,10 @@ func (s *Set) Define(pair string) error {
 	return nil
 }
 
-// MakeAbsolute ties the paths that these keys hold to the working folder.
+// MakeAbsolute ties the local paths that these keys hold to the working folder.
 func (s *Set) MakeAbsolute(keys ...plugins.Key[string]) (err error) {
 	for i, g := range s.given {
-		if g.text != "" && slices.ContainsFunc(keys, func(k plugins.Key[string]) bool { return k.Key == g.key }) {
+		if g.text != "" && store.Scheme(g.text) == "" && slices.ContainsFunc(keys, func(k plugins.Key[string]) bool { return k.Key == g.key }) {
 			if s.given[i].text, err = filepath.Abs(g.text); err != nil {
 				return err
 			}
