@@ -16,8 +16,8 @@ const (
 	// achieve.
 	sufficientDecrease = 1e-4
 	// noise is the relative error of a value summed over many rows. Near the
-	// minimum, true changes are smaller.
-	noise = 1e-13
+	// minimum, true changes are smaller. Cancellation can raise it to worstNoise.
+	noise, worstNoise = 1e-13, 1e-8
 	// leastStep is where a line search gives up.
 	leastStep = 1e-12
 )
@@ -74,14 +74,17 @@ type Pair struct {
 func (o *LBFGS) Observe(value float64, gradient, hessian []float64) (accepted bool) {
 	value += l1Terms(o.L1, o.Next)
 	if o.Best.X != nil {
-		if !(value <= o.Best.Value+sufficientDecrease*o.Step*o.Slope+noise*math.Abs(o.Best.Value)) {
+		eased := (dot(gradient, o.Direction) - dot(o.Best.Gradient, o.Direction)) / -o.Slope
+		if !o.acceptable(value, eased) {
 			o.backtrack(value)
 			return false
 		}
 		o.remember(gradient)
-	}
-	if o.Exact && hessian != nil {
-		o.Pairs = nil
+		// A step that has hardly eased the slope was held back by more curvature
+		// than there is, such as a ridge that was added. Only the pairs know that.
+		if o.Exact && hessian != nil && eased > 0.25 {
+			o.Pairs = nil
+		}
 	}
 	o.Best = Point{X: o.Next, Value: value, Gradient: gradient}
 	if o.L1 != nil {
@@ -119,6 +122,15 @@ func (o *LBFGS) aim(hessian []float64) {
 	}
 	o.Direction = descent(o.Direction, o.Best.Gradient, o.Pairs, o.Factor)
 	o.Slope = dot(o.Best.Gradient, o.Direction)
+}
+
+// acceptable judges a step by its value or, where cancellation may have blurred
+// that, by the share of the slope that it has eased: on a parabola, any below 2
+// is a gain.
+func (o *LBFGS) acceptable(value, eased float64) bool {
+	size := math.Abs(o.Best.Value)
+	return value <= o.Best.Value+sufficientDecrease*o.Step*o.Slope+noise*size ||
+		value <= o.Best.Value+worstNoise*size && eased > 0.1 && eased < 1.9
 }
 
 // backtrack steps to the minimum of the parabola that fits what is known,

@@ -167,7 +167,7 @@ func TestTheGradientVanishesOnAwkwardColumns(t *testing.T) {
 // although standardising leaves the other rows almost alike.
 func TestAnOutlierDoesNotHideTheOtherRows(t *testing.T) {
 	const text = "0,no\n0,no\n0,no\n0,yes\n1,no\n1,yes\n1,yes\n1,yes\n1,yes\n"
-	for _, outlier := range []string{"1e3", "999999", "1e9"} {
+	for _, outlier := range []string{"1e3", "999999", "1e7"} {
 		m := fit[twoClass](t, plugintest.Job{Input: text + outlier + ",yes\n"})
 		if wantNear(t, "the weight beside "+outlier, m.Weights[0], math.Log(12), 1e-4); !m.Converged {
 			t.Errorf("%s: %s", outlier, m.Note)

@@ -32,7 +32,10 @@ type state struct {
 	Shift     float64        `msgpack:"shift"`
 	Schedule  schedule       `msgpack:"schedule"`
 	Ridge     float64        `msgpack:"ridge"`
-	Judge     judge          `msgpack:"judge"`
+	// Baseline is the objective with only intercepts.
+	Baseline float64 `msgpack:"baseline"`
+	// Near is the point since which steps have promised only a little.
+	Near *optimise.Point `msgpack:"near"`
 	// Best is the optimiser's best point, but for the weights, which it has.
 	Best fit `msgpack:"best"`
 	// Heard says by worker who has answered the present trial, and Total what.
@@ -155,10 +158,7 @@ func (m *master) observe(step *core.Step, total evaluation) {
 		vec.Accumulate(gradient, weights, []float64{m.l2})
 	}
 	if o.Best.X == nil {
-		m.Judge.Scale = 1
-		if m.classes == 0 {
-			m.Judge.Scale = math.Sqrt(2 * objective)
-		}
+		m.Baseline = objective
 	}
 	// A step that had to be cut short shows by how much a sample has missed some
 	// curvature.
@@ -175,8 +175,7 @@ func (m *master) observe(step *core.Step, total evaluation) {
 		}
 	}
 	m.Schedule.Wait = max(0, m.Schedule.Wait-1)
-	unbounded := m.classes > 0 && m.l1 == 0 && m.l2 == 0
-	m.Best.Verdict = m.Judge.verdict(o, m.tolerance, unbounded, m.Best.Iteration == step.Iteration && !total.Wrong)
+	m.Best.Verdict = m.judge(m.Best.Iteration == step.Iteration && !total.Wrong)
 	m.centre(o.Next)
 }
 

@@ -1,6 +1,9 @@
 package glm
 
 import (
+	"math"
+	"slices"
+
 	"github.com/guagua-go/guagua/plugins/optimise"
 	"github.com/guagua-go/guagua/plugins/vec"
 )
@@ -16,37 +19,40 @@ const (
 	stuck
 )
 
-// A judge decides when a fit is over.
-type judge struct {
-	// Scale is what tolerances are relative to: a regression's label's deviation.
-	Scale float64 `msgpack:"scale"`
-	// Near is the point since which steps have promised only a little.
-	Near *optimise.Point `msgpack:"near"`
-}
-
-// verdict judges the optimiser's best point. Unbounded says that no penalty keeps
-// the weights of a classifier finite, and allRight that each row is in its class.
-func (j *judge) verdict(o *optimise.LBFGS, tolerance float64, unbounded, allRight bool) verdict {
+// judge gives the verdict on the optimiser's best point. AllRight says that it
+// puts each row in its class.
+func (m *master) judge(allRight bool) verdict {
 	const little = 1e-8
-	promise := -o.Slope
+	o, scale := &m.Optimiser, m.scale()
+	promise, tolerance := -o.Slope, m.tolerance*scale
+	unbounded := m.classes > 0 && m.l1 == 0 && m.l2 == 0
 	if !unbounded || promise > little {
-		j.Near = nil
-	} else if j.Near == nil {
-		j.Near = new(o.Best)
+		m.Near = nil
+	} else if m.Near == nil {
+		m.Near = new(o.Best)
 	}
 	// A small gradient is not enough: a long, shallow valley may still lead far down.
-	tolerance *= j.Scale
-	switch settled := promise <= 1e4*tolerance*tolerance; {
+	settled := promise <= 1e4*tolerance*tolerance && o.Converged(tolerance)
+	switch {
 	case unbounded && allRight:
 		return separable
-	case o.Stuck() && !(promise <= little*j.Scale*j.Scale):
-		return stuck
-	case !o.Stuck() && !(settled && o.Converged(tolerance)):
+	case !settled && !o.Stuck():
 		return unfinished
-	case j.Near != nil && fadesAway(*j.Near, o.Best):
+	case !settled && !(promise <= little*scale*scale):
+		return stuck
+	case m.Near != nil && fadesAway(*m.Near, o.Best):
 		return partlySeparable
 	}
 	return converged
+}
+
+// scale is what the tolerance is relative to. In a regression that is the size of
+// the errors, as far as rounding lets it be.
+func (m *master) scale() float64 {
+	if m.classes > 0 {
+		return 1
+	}
+	return math.Sqrt(2 * max(m.Optimiser.Best.Value, 1e-8*m.Baseline))
 }
 
 // fadesAway tells a loss that only tends to its least value from one that has
@@ -55,7 +61,7 @@ func (j *judge) verdict(o *optimise.LBFGS, tolerance float64, unbounded, allRigh
 // falls by ever less of that.
 func fadesAway(from, to optimise.Point) bool {
 	const noise = 1e-12
-	step := append([]float64(nil), from.X...)
+	step := slices.Clone(from.X)
 	vec.Accumulate(step, to.X, []float64{-1})
 	predicted := dot(from.Gradient, step)
 	return predicted > noise && from.Value-to.Value < predicted/4
