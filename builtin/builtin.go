@@ -6,6 +6,7 @@ import (
 	"github.com/guagua-go/guagua/builtin/algorithm/kmeans"
 	"github.com/guagua-go/guagua/builtin/algorithm/linear"
 	"github.com/guagua-go/guagua/builtin/algorithm/logistic"
+	"github.com/guagua-go/guagua/builtin/algorithm/nn"
 	"github.com/guagua-go/guagua/builtin/algorithm/ping"
 	"github.com/guagua-go/guagua/builtin/algorithm/runningsum"
 	"github.com/guagua-go/guagua/builtin/algorithm/sum"
@@ -35,7 +36,7 @@ import (
 // All returns the built-in plugins.
 func All() []plugins.Plugin {
 	return []plugins.Plugin{
-		linear.Plugin, logistic.Plugin, kmeans.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
+		linear.Plugin, logistic.Plugin, kmeans.Plugin, nn.Plugin, sum.Plugin, runningsum.Plugin, ping.Plugin,
 		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin, earlystop.Plugin,
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
