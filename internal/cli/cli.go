@@ -71,7 +71,7 @@ func (p *Program) root() *cobra.Command {
 	}
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
-	root.AddCommand(p.runCommand(), p.resumeCommand(), p.joinCommand(), p.pluginsCommand(), p.configCommand(), p.newCommand(), p.versionCommand(), jarCommand())
+	root.AddCommand(p.runCommand(), p.resumeCommand(), p.predictCommand(), p.evaluateCommand(), p.exportCommand(), p.joinCommand(), p.pluginsCommand(), p.configCommand(), p.newCommand(), p.versionCommand(), jarCommand())
 	return root
 }
 

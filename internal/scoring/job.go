@@ -1,0 +1,95 @@
+package scoring
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/input/text"
+	"github.com/guagua-go/guagua/plugins/model"
+	"github.com/guagua-go/guagua/plugins/store"
+)
+
+// mostBytes is the size of the largest model file.
+const mostBytes = 2 << 30
+
+// A UsageError is the fault of the command rather than of a file's content.
+type UsageError struct{ error }
+
+// Unwrap returns the cause.
+func (e UsageError) Unwrap() error { return e.error }
+
+// A Job is a model and the input to score with it.
+type Job struct {
+	Model *model.Predictor
+
+	path   string // of the model
+	inputs []string
+	env    text.Env
+	files  store.Store
+}
+
+// NewJob reads a model from any store. It does not yet look at the input.
+func NewJob(env text.Env, path string, inputs []string) (Job, error) {
+	j := Job{path: path, inputs: inputs, env: env, files: plugins.Files(env.Plugins, env.Settings)}
+	data, err := j.readModel()
+	if err != nil {
+		return j, UsageError{fmt.Errorf("cannot read the model %s: %w", path, store.Cause(err))}
+	}
+	if j.Model, err = model.Parse(data); err != nil {
+		return j, fmt.Errorf("cannot use the model %s: %w", path, err)
+	}
+	return j, nil
+}
+
+func (j Job) readModel() ([]byte, error) {
+	switch info, err := j.files.Stat(j.path); {
+	case err != nil:
+		return nil, err
+	case info.Type != 0:
+		return nil, errors.New("it is a folder, a pipe or a device; give the file that `guagua run -o` wrote")
+	case info.Size > mostBytes:
+		return nil, errors.New("it is larger than the limit of 2 GiB")
+	}
+	return store.ReadFile(j.files, j.path)
+}
+
+// open matches the input's columns with the model's, and with what else a
+// request asks for.
+func (j Job) open(request text.Request) (*text.Stream, error) {
+	if len(j.inputs) == 0 {
+		return nil, UsageError{errors.New("there is no input: name a file or a folder with -i")}
+	}
+	request.Columns, request.Label = j.Model.Columns, j.Model.Label
+	if len(request.Columns) == 0 {
+		request.Width = j.Model.Width
+	}
+	return text.NewStream(j.env, j.inputs, request)
+}
+
+// WriteFile writes a whole file or leaves the old one, on any store. It refuses
+// to replace the model.
+func (j Job) WriteFile(path string, fill func(io.Writer) error) error {
+	if sameFile(path, j.path) {
+		return UsageError{fmt.Errorf("cannot write to %s: it is the model", path)}
+	}
+	if err := store.Probe(j.files, path); err != nil {
+		return UsageError{fmt.Errorf("cannot write to %s: %w", path, err)}
+	}
+	if err := j.files.Write(path, 0o666, fill); err != nil {
+		return fmt.Errorf("%s was not written: %w", path, err)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	stat := func(path string) (info os.FileInfo) {
+		if local, ok := store.LocalPath(path); ok {
+			info, _ = os.Stat(local)
+		}
+		return info
+	}
+	return a == b || os.SameFile(stat(a), stat(b))
+}
