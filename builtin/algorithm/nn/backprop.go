@@ -24,32 +24,6 @@ type trial struct {
 	meanWeight float64
 }
 
-// rows are ready for the kernels: features in float32, and labels and weights as
-// the table has them.
-type rows struct {
-	features        []float32
-	labels, weights []float64
-}
-
-func makeRows(n, width int) rows {
-	return rows{make([]float32, n*width), make([]float64, n), make([]float64, n)}
-}
-
-func (r rows) slice(from, to, width int) rows {
-	return rows{r.features[from*width : to*width], r.labels[from:to], r.weights[from:to]}
-}
-
-// fill copies a block's rows from the first that is given, until r is full.
-func (r rows) fill(block input.Block, first, width int) {
-	vec.Narrow(r.features, block.Features[first*width:][:len(r.features)])
-	for i := range r.labels {
-		r.labels[i], r.weights[i] = block.Labels[first+i], weightOf(block, first+i)
-		if r.weights[i] == 0 { // then nothing has kept its features within range
-			clear(r.features[i*width:][:width])
-		}
-	}
-}
-
 // An accumulator sums the loss and the gradient of rows, on one thread.
 type accumulator struct {
 	*trial
@@ -78,24 +52,24 @@ func newAccumulator(t *trial) *accumulator {
 func (a *accumulator) addBlock(block input.Block) {
 	for first := 0; first < block.Rows; first += tileRows {
 		tile := a.tile.slice(0, min(tileRows, block.Rows-first), a.inputs())
-		tile.fill(block, first, a.inputs())
+		tile.fill(&block, first, a.inputs())
 		a.addTile(tile)
 	}
 }
 
 func (a *accumulator) addRows(r rows) {
-	for first := 0; first < len(r.labels); first += tileRows {
-		a.addTile(r.slice(first, min(first+tileRows, len(r.labels)), a.inputs()))
+	for first := 0; first < len(r.targets); first += tileRows {
+		a.addTile(r.slice(first, min(first+tileRows, len(r.targets)), a.inputs()))
 	}
 }
 
 func (a *accumulator) addTile(tile rows) {
-	n, last := len(tile.labels), len(a.layers)-1
+	n, last := len(tile.targets), len(a.layers)-1
 	a.forward(tile.features, n)
 	if l := a.layers[last]; l.outputs == 1 {
-		a.squaredError(tile, a.outputs[last], l.biases(a.parameters)[0], a.deltas[last])
+		a.squaredError(tile.targets, a.outputs[last], l.biases(a.parameters)[0], a.deltas[last])
 	} else {
-		a.logLoss(tile, a.outputs[last], l.biases(a.parameters), a.deltas[last])
+		a.logLoss(tile.targets, a.outputs[last], l.biases(a.parameters), a.deltas[last])
 	}
 	if a.transposed != nil {
 		a.backward(tile.features, n)

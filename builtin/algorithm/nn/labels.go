@@ -37,16 +37,10 @@ func (m *moments) meanSquare(centre float64) float64 {
 
 func survey(blocks input.Blocks) (m moments, err error) {
 	err = input.Each(blocks, func(block input.Block) {
-		for i, label := range block.Labels {
-			m.add(moments{Weight: weightOf(block, i), Mean: label})
+		for i := range block.Rows {
+			t := targetOf(&block, i)
+			m.add(moments{Weight: t.weight, Mean: t.label})
 		}
 	})
 	return m, err
-}
-
-func weightOf(block input.Block, row int) float64 {
-	if block.Weights == nil {
-		return 1
-	}
-	return block.Weights[row]
 }

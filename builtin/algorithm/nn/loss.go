@@ -10,41 +10,41 @@ import (
 // the last layer's sums.
 
 // squaredError is half of the square, for standardised labels.
-func (a *accumulator) squaredError(tile rows, sums []float32, bias float32, deltas []float32) {
-	for i, label := range tile.labels {
-		weight := tile.weights[i] / a.meanWeight
-		miss := float64(sums[i]+bias) - (label-a.scaling.Shift)/a.scaling.Scale
+func (a *accumulator) squaredError(targets []target, sums []float32, bias float32, deltas []float32) {
+	for i, t := range targets {
+		weight := t.weight / a.meanWeight
+		miss := float64(sums[i]+bias) - (t.label-a.scaling.Shift)/a.scaling.Scale
 		deltas[i] = float32(weight * miss)
 		a.add(tally{Weight: weight, Loss: weight * miss * miss / 2})
 	}
 }
 
 // logLoss is that of the softmax.
-func (a *accumulator) logLoss(tile rows, sums, biases, deltas []float32) {
-	n, k := len(tile.labels), len(biases)
+func (a *accumulator) logLoss(targets []target, sums, biases, deltas []float32) {
+	n, k := len(targets), len(biases)
 	odds, totals, unit := a.odds[:n*k], a.totals[:n], 1/a.meanWeight
 	var sum tally
-	for i, label := range tile.labels {
-		logits, weight := sums[i*k:][:k], tile.weights[i]*unit
+	for i, t := range targets {
+		logits, weight := sums[i*k:][:k], t.weight*unit
 		highest := subtractHighest(odds[i*k:][:k], logits, biases)
-		sum.add(tally{Weight: weight, Loss: weight * (highest - float64(logits[int(label)]+biases[int(label)]))})
+		sum.add(tally{Weight: weight, Loss: weight * (highest - float64(logits[int(t.label)]+biases[int(t.label)]))})
 	}
 	vec.Exp(odds, odds)
-	for i, label := range tile.labels {
+	for i, t := range targets {
 		row, rowDeltas, total := odds[i*k:][:k], deltas[i*k:][:k], 0.0
 		for _, x := range row {
 			total += x
 		}
 		totals[i] = total
-		row[int(label)] -= total
-		share := tile.weights[i] * unit / total
+		row[int(t.label)] -= total
+		share := t.weight * unit / total
 		for j, x := range row {
 			rowDeltas[j] = float32(share * x)
 		}
 	}
 	vec.Log(totals, totals)
 	for i, log := range totals {
-		sum.Loss += tile.weights[i] * unit * log
+		sum.Loss += targets[i].weight * unit * log
 	}
 	a.add(sum)
 }

@@ -72,7 +72,8 @@ func newPlan(env *plugins.Env, data *input.Description) (*plan, error) {
 	// A unit's sum moves by the rate times about the root of its number of inputs.
 	mostInputs := max(100, slices.Max(widths[:len(widths)-1]))
 	p.rate = cmp.Or(rateKey.Get(env.Settings), 0.1/math.Sqrt(float64(mostInputs)))
-	batch := cmp.Or(float64(batchKey.Get(env.Settings)), min(max(64, math.Sqrt(rows)), 4096))
+	// Below a few hundred rows, a step's time goes on moving the parameters.
+	batch := cmp.Or(float64(batchKey.Get(env.Settings)), max(64, min(rows/16, 256), min(math.Sqrt(rows), 4096)))
 	p.batches = int(math.Ceil(rows / batch))
 	return p, nil
 }

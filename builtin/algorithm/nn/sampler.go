@@ -2,29 +2,34 @@ package nn
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/guagua-go/guagua/plugins/input"
 )
 
-// windowBytes is about how much of a worker's share is shuffled at once.
-const windowBytes = 16 << 20
+const (
+	// windowBytes is about how much of a worker's share is shuffled at once.
+	windowBytes = 16 << 20
+	// mostCuts bounds how often an epoch reads a block.
+	mostCuts = 8
+)
 
 // A sampler deals a worker's rows into batches, each row once in an epoch. Every
 // batch has the same fraction of every worker's rows.
 //
-// So that an epoch reads each block once, it goes through the blocks in windows.
-// The share is cut into stretches, and a window is one block from each stretch,
-// with all their rows shuffled: a fair sample even of a sorted file.
+// Blocks may be on disk, so an epoch goes through them in windows. The share is
+// cut into stretches, and a window is one piece from each stretch, with all their
+// rows shuffled: a fair sample even of a sorted file. A piece is a whole block,
+// unless a window would then have too few for every class to be in it.
 //
 // The sampler only remembers what it could work out again, so a batch depends on
 // its number and on nothing that came before.
 type sampler struct {
 	*plan
 	worker int
-	blocks input.Blocks
 	read   input.Reader
-	// count is the number of the worker's rows, and stretch of an epoch's windows.
-	count, stretch int
+	pieces []piece
+	count  int // of rows
 
 	epoch   int
 	windows []window
@@ -33,20 +38,31 @@ type sampler struct {
 	loaded   int
 }
 
+// A piece is some rows of a block.
+type piece struct{ block, from, to int }
+
 type window struct {
-	blocks []int
+	pieces []piece
 	// from and to are the places in the epoch that its rows take.
 	from, to int
 	seed     uint64
 }
 
-func newSampler(p *plan, worker int, blocks input.Blocks, budget int) *sampler {
-	s := &sampler{plan: p, worker: worker, blocks: blocks, read: blocks.Reader(), epoch: -1}
+// newSampler makes windows of about budget bytes, and if it can, from at least
+// leastPieces places.
+func newSampler(p *plan, worker int, blocks input.Blocks, budget, leastPieces int) *sampler {
+	s := &sampler{plan: p, worker: worker, read: blocks.Reader(), epoch: -1}
 	for i := range blocks.Len() {
 		s.count += blocks.Rows(i)
 	}
 	rowBytes := 4*p.inputs() + 16
-	s.stretch = max(1, min(s.count*rowBytes/budget+1, blocks.Len()))
+	s.windows = make([]window, s.count*rowBytes/budget+1)
+	for i := range blocks.Len() {
+		n, cuts := blocks.Rows(i), min(leastPieces*len(s.windows)/blocks.Len()+1, len(s.windows), mostCuts)
+		for cut := range cuts {
+			s.pieces = append(s.pieces, piece{i, cut * n / cuts, (cut + 1) * n / cuts})
+		}
+	}
 	return s
 }
 
@@ -72,23 +88,22 @@ func (s *sampler) batch(number int, use func(rows) error) error {
 	return nil
 }
 
-// begin deals the blocks into an epoch's windows.
+// begin deals the pieces into an epoch's windows.
 func (s *sampler) begin(epoch int) {
-	s.epoch, s.loaded, s.windows = epoch, -1, make([]window, s.stretch)
+	s.epoch, s.loaded = epoch, -1
+	clear(s.windows)
 	random := s.random(s.worker, epoch)
-	for first := 0; first < s.blocks.Len(); first += s.stretch {
-		for i, offset := range random.Perm(s.stretch) {
-			if first+offset < s.blocks.Len() {
-				s.windows[i].blocks = append(s.windows[i].blocks, first+offset)
-			}
+	for stretch := range slices.Chunk(s.pieces, len(s.windows)) {
+		for i, to := range random.Perm(len(s.windows))[:len(stretch)] {
+			s.windows[to].pieces = append(s.windows[to].pieces, stretch[i])
 		}
 	}
 	place := 0
 	for i := range s.windows {
 		w := &s.windows[i]
 		w.from, w.seed = place, random.Uint64()
-		for _, block := range w.blocks {
-			place += s.blocks.Rows(block)
+		for _, p := range w.pieces {
+			place += p.to - p.from
 		}
 		w.to = place
 	}
@@ -100,19 +115,19 @@ func (s *sampler) load(index int) error {
 	}
 	w, width := s.windows[index], s.inputs()
 	n := w.to - w.from
-	if n > len(s.shuffled.labels) {
+	if n > len(s.shuffled.targets) {
 		s.shuffled = makeRows(n+n/16, width) // other windows may be a little larger
 	}
 	places := rand.New(rand.NewPCG(w.seed, 0)).Perm(n)
-	for _, i := range w.blocks {
-		block, err := s.read(i)
+	for _, p := range w.pieces {
+		block, err := s.read(p.block)
 		if err != nil {
 			return err
 		}
-		for row, place := range places[:block.Rows] {
-			s.shuffled.slice(place, place+1, width).fill(block, row, width)
+		for i, place := range places[:p.to-p.from] {
+			s.shuffled.slice(place, place+1, width).fill(&block, p.from+i, width)
 		}
-		places = places[block.Rows:]
+		places = places[p.to-p.from:]
 	}
 	s.loaded = index
 	return nil

@@ -47,16 +47,18 @@ func numbered(sizes []int) (blocks *onDisk, numbers []float64) {
 	return blocks, numbers
 }
 
-func samplerOf(blocks input.Blocks, batches, budget int) *sampler {
-	return newSampler(&plan{network: newNetwork([]int{1, 1}, vec.ReLU), batches: batches}, 1, blocks, budget)
+func samplerOf(blocks input.Blocks, batches, budget, leastPieces int) *sampler {
+	return newSampler(&plan{network: newNetwork([]int{1, 1}, vec.ReLU), batches: batches}, 1, blocks, budget, leastPieces)
 }
 
 func numbersIn(t rapid.TB, s *sampler, batch int) (numbers []float64) {
 	err := s.batch(batch, func(r rows) error {
-		if !slices.Equal(widen(r.features), r.labels) || !slices.Equal(r.weights, r.labels) {
-			t.Fatalf("the rows have come apart: %v", r)
+		for i, number := range widen(r.features) {
+			if r.targets[i] != (target{number, number}) {
+				t.Fatalf("the rows have come apart: %v", r)
+			}
+			numbers = append(numbers, number)
 		}
-		numbers = append(numbers, r.labels...)
 		return nil
 	})
 	if err != nil {
@@ -65,21 +67,25 @@ func numbersIn(t rapid.TB, s *sampler, batch int) (numbers []float64) {
 	return numbers
 }
 
-func TestAnEpochTakesEachRowAndReadsEachBlockOnce(t *testing.T) {
+func TestAnEpochTakesEachRowOnceInFewReads(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		blocks, want := numbered(rapid.SliceOfN(rapid.IntRange(1, 30), 0, 40).Draw(t, "blocks"))
-		batches, budget := rapid.IntRange(1, 50).Draw(t, "batches"), rapid.IntRange(1, 5000).Draw(t, "budget")
-		s := samplerOf(blocks, batches, budget)
+		batches, budget := rapid.IntRange(1, 50).Draw(t, "batches"), rapid.IntRange(50, 5000).Draw(t, "budget")
+		leastPieces, mostReads := rapid.SampledFrom([]int{0, 3, 100}).Draw(t, "pieces"), mostCuts*blocks.Len()
+		if leastPieces == 0 {
+			mostReads = blocks.Len()
+		}
+		s := samplerOf(blocks, batches, budget, leastPieces)
 		for epoch := range 2 {
 			var got []float64
 			for batch := epoch * batches; batch < (epoch+1)*batches; batch++ {
 				numbers := numbersIn(t, s, batch)
-				if afresh := numbersIn(t, samplerOf(blocks.InMemory, batches, budget), batch); !slices.Equal(numbers, afresh) {
+				if afresh := numbersIn(t, samplerOf(blocks.InMemory, batches, budget, leastPieces), batch); !slices.Equal(numbers, afresh) {
 					t.Fatalf("batch %d is %v, but %v after a restart", batch, numbers, afresh)
 				}
 				got = append(got, numbers...)
 			}
-			if slices.Sort(got); !slices.Equal(got, want) || blocks.reads != (epoch+1)*blocks.Len() {
+			if slices.Sort(got); !slices.Equal(got, want) || blocks.reads > (epoch+1)*mostReads {
 				t.Fatalf("epoch %d has the rows %v, after %d reads", epoch, got, blocks.reads)
 			}
 		}
@@ -88,8 +94,8 @@ func TestAnEpochTakesEachRowAndReadsEachBlockOnce(t *testing.T) {
 
 func TestBatchesOfASortedFileAreMixed(t *testing.T) {
 	const batches, classes = 100, 10
-	blocks, numbers := numbered(slices.Repeat([]int{100}, 500))
-	s := samplerOf(blocks, batches, 100_000)
+	blocks, numbers := numbered(slices.Repeat([]int{1000}, 50)) // so a window has room for five
+	s := samplerOf(blocks, batches, 100_000, 4*classes)
 	for batch := range batches {
 		var counts [classes]float64
 		for _, number := range numbersIn(t, s, batch) {
@@ -99,7 +105,7 @@ func TestBatchesOfASortedFileAreMixed(t *testing.T) {
 			t.Fatalf("batch %d has %v of each class, want about 50", batch, counts)
 		}
 	}
-	if held := len(s.shuffled.labels); held > len(numbers)/8 {
+	if held := len(s.shuffled.targets); held > len(numbers)/8 {
 		t.Errorf("it holds %d rows at once", held)
 	}
 	if slices.Equal(numbersIn(t, s, 0), numbersIn(t, s, batches)) {

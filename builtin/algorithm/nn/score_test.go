@@ -39,7 +39,10 @@ func predict(n *model.Network, features []float64) []float64 {
 func score(n *model.Network, block input.Block) (loss, accuracy float64) {
 	weights := 0.0
 	for i, label := range block.Labels {
-		out, weight := predict(n, block.Features[i*len(n.Shift):][:len(n.Shift)]), weightOf(block, i)
+		out, weight := predict(n, block.Features[i*len(n.Shift):][:len(n.Shift)]), 1.0
+		if block.Weights != nil {
+			weight = block.Weights[i]
+		}
 		weights += weight
 		if len(out) == 1 {
 			loss += weight * math.Pow(n.LabelScale*out[0]-(label-n.LabelShift), 2)

@@ -38,8 +38,9 @@ func newWorker(env *plugins.Env) (core.Computable, error) {
 	if err != nil {
 		return core.Computable{}, err
 	}
+	leastPieces := max(32, 4*len(table.Classes)/env.Workers) // several of each class, if the file is sorted
 	w := &worker{
-		table: table, sampler: newSampler(p, int(env.ID), table.Blocks, windowBytes),
+		table: table, sampler: newSampler(p, int(env.ID), table.Blocks, windowBytes, leastPieces),
 		trial:      trial{network: &p.network, parameters: make([]float32, p.size), meanWeight: table.Weight / float64(table.Rows)},
 		transposed: make([]float32, p.penalised), gradient: make([]float32, p.size),
 	}
@@ -93,7 +94,7 @@ func (w *worker) survey() (report, error) {
 func addBlock(a *accumulator, _ int, block input.Block) { a.addBlock(block) }
 
 func (w *worker) addBatch(batch rows, total *tally) error {
-	n := len(batch.labels)
+	n := len(batch.targets)
 	return w.batch.Run(func(a *accumulator, part int, _ input.Block) {
 		a.addRows(batch.slice(part*n/w.parts, (part+1)*n/w.parts, a.inputs()))
 	}, w.merger(total))
