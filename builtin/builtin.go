@@ -13,6 +13,10 @@ import (
 	"github.com/guagua-go/guagua/builtin/coordinator/direct"
 	"github.com/guagua-go/guagua/builtin/coordinator/zookeeper"
 	"github.com/guagua-go/guagua/builtin/format/csv"
+	"github.com/guagua-go/guagua/builtin/format/jsonl"
+	"github.com/guagua-go/guagua/builtin/format/libsvm"
+	"github.com/guagua-go/guagua/builtin/format/parquet"
+	"github.com/guagua-go/guagua/builtin/format/sequencefile"
 	"github.com/guagua-go/guagua/builtin/interceptor/earlystop"
 	"github.com/guagua-go/guagua/builtin/interceptor/memstats"
 	"github.com/guagua-go/guagua/builtin/interceptor/sumoutput"
@@ -40,7 +44,7 @@ func All() []plugins.Plugin {
 		timer.Plugin, memstats.Plugin, trace.Plugin, sumoutput.Plugin, earlystop.Plugin,
 		direct.Plugin, zookeeper.Plugin,
 		msgpack.Plugin, json.Plugin, cbor.Plugin, gzip.Plugin, zstd.Plugin, bzip2.Plugin,
-		csv.Plugin,
+		csv.Plugin, jsonl.Plugin, libsvm.Plugin, parquet.Plugin, sequencefile.Plugin,
 		file.Plugin, hdfs.Plugin, s3.Plugin,
 		local.Plugin, inprocess.Plugin, join.Plugin,
 	}

@@ -19,7 +19,7 @@ const haltAbove = 1_000_000
 var Plugin = plugins.Plugin{
 	Name:    "running-sum",
 	Summary: "Each worker adds its numbers to the last sum, and the master adds up the workers, until the sum passes a million.",
-	Aliases: []string{"ml.shifu.guagua.example.sum.SumWorker", "ml.shifu.guagua.example.sum.SumMaster"},
+	Aliases: []string{"ml.shifu.guagua.example.sum.SumWorker", "ml.shifu.guagua.example.sum.SumMaster", "ml.shifu.guagua.example.sum.SumSequenceFileWorker"},
 	Input:   input.Need{Form: input.AsLines},
 	Worker:  newWorker,
 	Master: func(*plugins.Env) (core.Computable, error) {

@@ -1,0 +1,224 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	spec "github.com/parquet-go/parquet-go/format"
+)
+
+// batch is how many values are decoded in one step, so as to stay in the cache.
+const batch = 1024
+
+// A reader reads one chunk. Rows are decoded as they are asked for.
+type reader struct {
+	field
+	group int
+	pages pages
+	// unread counts the rows of the pages to come, and left those of this page.
+	unread int64
+	left   int
+
+	// levels has 1 for each row that has a value, unless the page is full. The
+	// values are indices into the dictionary if it is indexed, or else plain.
+	full, indexed   bool
+	levels, indices hybrid
+	plain           plain
+
+	// dictionary waits here until it is known whether to make numbers or texts of it.
+	dictionary     plain
+	dictionarySize int
+	numbers        []float64
+	texts          [][]byte
+
+	decoded []byte // a page that had to be rewritten as plain
+	arena   []byte // the texts of this call
+}
+
+func (r *reader) Numbers(values []float64) error {
+	if r.kind.numbers == nil {
+		return fmt.Errorf("column %q does not hold numbers", r.name)
+	}
+	return read(r, values, math.NaN(), &r.numbers, r.decodeNumbers)
+}
+
+func (r *reader) Texts(values [][]byte) error {
+	r.arena = r.arena[:0]
+	return read(r, values, nil, &r.texts, r.decodeTexts)
+}
+
+// read fills dst with the next rows. Decode converts plain values.
+func read[T any](r *reader, dst []T, missing T, dictionary *[]T, decode func([]T, *plain) error) (err error) {
+	for len(dst) > 0 && err == nil {
+		switch {
+		case r.dictionarySize > 0:
+			*dictionary, r.dictionarySize = make([]T, r.dictionarySize), 0
+			err = decode(*dictionary, &r.dictionary)
+			r.arena = nil // the dictionary keeps it
+		case r.left == 0:
+			err = r.nextPage()
+		default:
+			rows := min(len(dst), r.left, batch)
+			err = readRows(r, dst[:rows], missing, *dictionary, decode)
+			dst, r.left = dst[rows:], r.left-rows
+		}
+	}
+	if err != nil {
+		return damaged(fmt.Sprintf("the page at byte %d, of column %q in row group %d,", r.pages.at, r.name, r.group+1), err)
+	}
+	return nil
+}
+
+// readRows reads up to a batch from the current page.
+func readRows[T any](r *reader, dst []T, missing T, dictionary []T, decode func([]T, *plain) error) (err error) {
+	var levels []int32
+	present := len(dst)
+	if !r.full {
+		if levels, err = r.levels.next(len(dst)); err != nil {
+			return err
+		}
+		present = 0
+		for _, level := range levels {
+			present += int(level & 1)
+		}
+	}
+	if r.indexed {
+		err = lookUp(dst[:present], &r.indices, dictionary)
+	} else if present > 0 {
+		err = decode(dst[:present], &r.plain)
+	}
+	// Move the values from the front to their rows, last first.
+	for row := len(dst) - 1; row >= present; row-- {
+		if levels[row]&1 == 0 {
+			dst[row] = missing
+		} else {
+			present--
+			dst[row] = dst[present]
+		}
+	}
+	return err
+}
+
+func lookUp[T any](dst []T, source *hybrid, dictionary []T) error {
+	indices, err := source.next(len(dst))
+	for i, index := range indices {
+		if uint(index) >= uint(len(dictionary)) {
+			return errors.New("a value is not in its dictionary")
+		}
+		dst[i] = dictionary[index]
+	}
+	return err
+}
+
+func (r *reader) decodeNumbers(dst []float64, src *plain) error {
+	for len(dst) > 0 {
+		values, count := src.take(len(dst))
+		if count == 0 {
+			return errShort
+		}
+		r.kind.numbers(dst[:count], values)
+		dst = dst[count:]
+	}
+	return nil
+}
+
+func (r *reader) decodeTexts(dst [][]byte, src *plain) error {
+	arena := slices.Grow(r.arena, 1) // so that an empty text is not nil
+	for i := range dst {
+		value, count := src.take(1)
+		if count == 0 {
+			return errShort
+		}
+		dst[i] = nil
+		if longer := r.kind.text(arena, value); longer != nil {
+			dst[i], arena = slices.Clip(longer[len(arena):]), longer
+		}
+	}
+	r.arena = arena
+	return nil
+}
+
+// nextPage starts on the next page, which may have no rows.
+func (r *reader) nextPage() error {
+	header, body, err := r.pages.read()
+	if err != nil {
+		return err
+	}
+	size := int(header.UncompressedPageSize)
+	switch {
+	case header.Type == spec.DictionaryPage && header.DictionaryPageHeader.Valid:
+		return r.startDictionary(header.DictionaryPageHeader.V, body, size)
+	case header.Type == spec.DataPage && header.DataPageHeader.Valid:
+		return r.startV1(header.DataPageHeader.V, body, size)
+	case header.Type == spec.DataPageV2 && header.DataPageHeaderV2.Valid:
+		return r.startV2(header.DataPageHeaderV2.V, body, size)
+	}
+	return errors.New("it is neither data nor a dictionary")
+}
+
+func (r *reader) startDictionary(h spec.DictionaryPageHeader, body []byte, size int) error {
+	data, err := r.pages.expand(body, size)
+	if err != nil {
+		return err
+	}
+	if r.dictionary, err = r.toPlain(spec.Plain, data, int(h.NumValues)); err != nil {
+		return err
+	}
+	if h.NumValues < 0 || int(h.NumValues) > r.dictionary.most() {
+		return errShort
+	}
+	r.dictionarySize = int(h.NumValues)
+	return nil
+}
+
+// startV1 starts on a page that is compressed as a whole.
+func (r *reader) startV1(h spec.DataPageHeader, body []byte, size int) error {
+	data, err := r.pages.expand(body, size)
+	if err != nil {
+		return err
+	}
+	var levels []byte
+	if r.optional {
+		if h.DefinitionLevelEncoding != spec.RLE {
+			return fmt.Errorf("its nulls have the encoding %s", h.DefinitionLevelEncoding)
+		}
+		if levels, data, err = cutPrefixed(data); err != nil {
+			return err
+		}
+	}
+	return r.start(int(h.NumValues), levels, h.Encoding, data)
+}
+
+// startV2 starts on a page whose levels are never compressed.
+func (r *reader) startV2(h spec.DataPageHeaderV2, body []byte, size int) (err error) {
+	from := int(h.RepetitionLevelsByteLength)
+	to := from + int(h.DefinitionLevelsByteLength)
+	if from < 0 || to < from || to > len(body) {
+		return errShort
+	}
+	data := body[to:]
+	if compressed, said := h.IsCompressed.Get(); compressed || !said {
+		if data, err = r.pages.expand(data, size-to); err != nil {
+			return err
+		}
+	}
+	return r.start(int(h.NumValues), body[from:to], h.Encoding, data)
+}
+
+func (r *reader) start(rows int, levels []byte, encoding spec.Encoding, data []byte) (err error) {
+	if rows < 0 || int64(rows) > r.unread {
+		return errors.New("it has more rows than its row group")
+	}
+	r.left, r.unread = rows, r.unread-int64(rows)
+	r.levels.reset(levels, 1)
+	r.full = !r.optional || r.levels.startsWith(rows, 1)
+	r.indexed = len(data) > 0 && (encoding == spec.RLEDictionary || encoding == spec.PlainDictionary)
+	if r.indexed {
+		r.indices.reset(data[1:], int(data[0]))
+		return nil
+	}
+	r.plain, err = r.toPlain(encoding, data, rows)
+	return err
+}
