@@ -76,7 +76,7 @@ func (o *LBFGS) Observe(value float64, gradient, hessian []float64) (accepted bo
 	if o.Best.X != nil {
 		eased := (dot(gradient, o.Direction) - dot(o.Best.Gradient, o.Direction)) / -o.Slope
 		if !o.acceptable(value, eased) {
-			o.backtrack(value)
+			o.backtrack(value, eased)
 			return false
 		}
 		o.remember(gradient)
@@ -134,10 +134,15 @@ func (o *LBFGS) acceptable(value, eased float64) bool {
 }
 
 // backtrack steps to the minimum of the parabola that fits what is known,
-// within safe bounds.
-func (o *LBFGS) backtrack(value float64) {
-	fraction := -o.Slope * o.Step / (2 * (value - o.Best.Value - o.Slope*o.Step))
-	if !(fraction > 0.1) {
+// within safe bounds. But if the tangents at the two ends cross well before the
+// middle, as a parabola's never do, the function has a corner there, which the
+// next point must be near to see.
+func (o *LBFGS) backtrack(value, eased float64) {
+	excess := (value-o.Best.Value)/(-o.Slope*o.Step) + 1 // above the first tangent
+	fraction := 1 / (2 * excess)
+	if crossing := 1 - excess/eased; crossing > 0 && crossing < 0.4 {
+		fraction = max(0.9*crossing, 1e-3)
+	} else if !(fraction > 0.1) {
 		fraction = 0.1
 	}
 	o.advance(o.Step * min(fraction, 0.5))

@@ -99,16 +99,15 @@ type trial struct {
 	Weights floats `msgpack:"weights"`
 	// Shift is taken off each label of a regression, so that a large offset costs
 	// no accuracy.
-	Shift float64 `msgpack:"shift"`
-	// Sample is the share of the rows from which to estimate the Hessian.
-	Sample float64 `msgpack:"sample"`
+	Shift    float64  `msgpack:"shift"`
+	Estimate estimate `msgpack:"estimate"`
 }
 
 // An evaluation is a worker's result: sums over its rows, by their weights.
 type evaluation struct {
 	Loss     float64 `msgpack:"loss"`
 	Gradient floats  `msgpack:"gradient"`
-	// Hessian has a packed matrix for each output, if the trial asked for them.
+	// Hessian has a packed matrix for each term, if the trial asked for them.
 	Hessian floats `msgpack:"hessian"`
 	// Wrong says that some row's class has a probability of a half or less.
 	Wrong bool `msgpack:"wrong"`

@@ -76,7 +76,7 @@ func eachForm(t *testing.T, rows, width int, test func(*testing.T, problem)) {
 }
 
 // evaluator returns what one worker with all the rows answers, and some weights.
-func evaluator(t *testing.T, p problem) (evaluate func(weights []float64, sample float64) evaluation, s shape, weights []float64) {
+func evaluator(t *testing.T, p problem) (evaluate func(weights []float64, e estimate) evaluation, s shape, weights []float64) {
 	w, err := newWorker(p.table(p.describe(), 0, 1), p.threads)
 	if err != nil {
 		t.Fatal(err)
@@ -84,13 +84,13 @@ func evaluator(t *testing.T, p problem) (evaluate func(weights []float64, sample
 	for j := range w.size() {
 		weights = append(weights, math.Sin(float64(j*j))/math.Sqrt(float64(w.width)))
 	}
-	return func(weights []float64, sample float64) (e evaluation) {
-		answer, err := w.answer(nil, report{Next: trial{Weights: weights, Shift: 0.5, Sample: sample}})
+	return func(weights []float64, e estimate) (total evaluation) {
+		answer, err := w.answer(nil, report{Next: trial{Weights: weights, Shift: 0.5, Estimate: e}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		e.add(answer)
-		return e
+		total.add(answer)
+		return total
 	}, w.shape, weights
 }
 
@@ -99,16 +99,17 @@ func TestDerivativesAgainstFiniteDifferences(t *testing.T) {
 	eachForm(t, 300, 70, func(t *testing.T, p problem) {
 		const h = 1e-5
 		evaluate, s, weights := evaluator(t, p)
-		at, n := evaluate(weights, 1), s.width+1
-		hessian := s.meanHessian(at.Hessian, 1, 0, 0)
+		e := estimate{Sample: 1, Coupled: p.classes > 2 && p.weighted == p.sparse}
+		at, n := evaluate(weights, e), s.side(e)
+		hessian := s.meanHessian(e, at.Hessian, 1, 0, 0)
 		for j := range weights {
 			moved := slices.Clone(weights)
 			moved[j] = weights[j] + h
-			above := evaluate(moved, 0)
+			above := evaluate(moved, estimate{})
 			moved[j] = weights[j] - h
-			below := evaluate(moved, 0)
+			below := evaluate(moved, estimate{})
 			wantNear(t, fmt.Sprint("derivative ", j), at.Gradient[j], (above.Loss-below.Loss)/(2*h), 1e-6)
-			if j%n == s.width-1 {
+			if j%(s.width+1) == s.width-1 {
 				continue // the constant feature, which is given a curvature
 			}
 			for i := j - j%n; i < j-j%n+n; i++ {
@@ -125,7 +126,7 @@ func TestASampledHessianIsNearTheWhole(t *testing.T) {
 		}
 		evaluate, s, weights := evaluator(t, p)
 		clear(weights)
-		whole, sampled := evaluate(weights, 1).Hessian, evaluate(weights, 0.1).Hessian
+		whole, sampled := evaluate(weights, estimate{Sample: 1}).Hessian, evaluate(weights, estimate{Sample: 0.1}).Hessian
 		for j := range s.size() {
 			diagonal := j*(s.width+1) + j%(s.width+1)
 			wantNear(t, fmt.Sprint("ratio ", j), sampled[diagonal]/whole[diagonal], 1, 0.1)

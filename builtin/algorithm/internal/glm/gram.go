@@ -27,12 +27,14 @@ func packedSize(n int) (size int) {
 	return size
 }
 
-// unpack fills an n by n matrix with a packed one, divided by some weight.
-func unpack(matrix, packed []float64, n int, weight float64) {
+// addPacked adds a packed n by n matrix, divided by some weight, to one whose rows
+// start a stride apart.
+func addPacked(matrix []float64, stride int, packed []float64, n int, weight float64) {
 	for first, width := range strips(n) {
 		for i := first; i < n; i++ {
-			for j, x := range packed[:width] {
-				matrix[i*n+first+j], matrix[(first+j)*n+i] = x/weight, x/weight
+			for j := first; j < min(first+width, i+1); j++ {
+				matrix[i*stride+j] += packed[j-first] / weight
+				matrix[j*stride+i] = matrix[i*stride+j]
 			}
 			packed = packed[width:]
 		}

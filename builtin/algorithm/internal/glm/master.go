@@ -94,15 +94,16 @@ func (m *master) update(step *core.Step, _ report, results iter.Seq2[core.TaskID
 	if m.Best.Verdict != unfinished {
 		step.Result.Halt = true
 	} else if r.Next = (trial{Weights: m.Optimiser.Next, Shift: m.Shift}); m.Schedule.Wait == 0 {
-		r.Next.Sample = m.Schedule.Sample
+		r.Next.Estimate = m.Schedule.Estimate
 	}
 	return r, err
 }
 
 func (m *master) collect(results iter.Seq2[core.TaskID, evaluation]) error {
 	fits := func(vector []float64, size int) bool { return len(vector) == 0 || len(vector) == size }
+	hessianSize := len(m.terms(m.Schedule.Estimate)) * packedSize(m.width+1)
 	for worker, e := range results {
-		if !fits(e.Gradient, m.size()) || len(e.Hessian) > 0 && len(e.Hessian) != m.outputs*packedSize(m.width+1) {
+		if !fits(e.Gradient, m.size()) || !fits(e.Hessian, hessianSize) {
 			return fmt.Errorf("the result of %v is not for %d weights", worker, m.size())
 		}
 		if !m.Heard[worker-1] {
@@ -124,7 +125,8 @@ func (m *master) start(step *core.Step, total evaluation) error {
 	}
 	m.accept(step, total)
 	m.Schedule = newSchedule(m.data, total.Values)
-	m.Optimiser.Next, m.Optimiser.Exact = make([]float64, m.size()), m.Schedule.Sample == 1 && m.outputs == 1
+	e := m.Schedule.Estimate
+	m.Optimiser.Next, m.Optimiser.Exact = make([]float64, m.size()), e.Sample == 1 && m.side(e) == m.size()
 	for k := range m.outputs {
 		_, slope := m.output(total.Gradient, k)
 		_, intercept := m.output(m.Optimiser.Next, k)
@@ -163,10 +165,10 @@ func (m *master) observe(step *core.Step, total evaluation) {
 	// A step that had to be cut short shows by how much a sample has missed some
 	// curvature.
 	ridge := m.Ridge
-	if o.Best.X != nil && m.Schedule.Sample < 1 {
+	if o.Best.X != nil && m.Schedule.Estimate.Sample < 1 {
 		ridge = min(ridge/o.Step, mostRidge)
 	}
-	hessian := m.meanHessian(total.Hessian, m.data.Weight, m.l2, ridge)
+	hessian := m.meanHessian(m.Schedule.Estimate, total.Hessian, m.data.Weight, m.l2, ridge)
 	if o.Observe(objective, total.Gradient, hessian) {
 		m.accept(step, total)
 		m.Ridge = ridge

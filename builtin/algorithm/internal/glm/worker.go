@@ -45,9 +45,9 @@ func newWorker(table *input.Table, threads int) (*worker, error) {
 		}
 		w.values = n * (len(block.Features) + block.Rows)
 	}
-	w.plain = w.newPass(table.Blocks, w.width+1, func(t *tally) { t.Gradient = make([]float64, w.size()) })
+	w.plain = w.newPass(table.Blocks, w.size(), func(t *tally) { t.Gradient = make([]float64, w.size()) })
 	if table.Validation != nil {
-		w.validation = w.newPass(table.Validation, 1, func(*tally) {})
+		w.validation = w.newPass(table.Validation, 0, func(*tally) {})
 	}
 	return w, nil
 }
@@ -57,7 +57,7 @@ func newWorker(table *input.Table, threads int) (*worker, error) {
 func (w *worker) newPass(blocks input.Blocks, merge int, equip func(*tally)) *input.Pass[*tally] {
 	const mostParts, overhead = 64, 10_000
 	parts := 1
-	for parts < mostParts && 2*parts*(4*merge+overhead) <= w.values {
+	for parts < mostParts && 2*parts*(4*merge/w.outputs+overhead) <= w.values {
 		parts *= 2
 	}
 	return input.NewPass(blocks, parts, w.threads, func() *tally {
@@ -72,7 +72,7 @@ func (w *worker) answer(_ *core.Step, last report) (*evaluation, error) {
 	if len(t.Weights) != 0 && len(t.Weights) != w.size() {
 		return nil, fmt.Errorf("the master sent %d weights, and the model has %d", len(t.Weights), w.size())
 	}
-	if w.answered && t.Shift == w.asked.Shift && t.Sample == w.asked.Sample && slices.Equal(t.Weights, w.asked.Weights) {
+	if w.answered && t.Shift == w.asked.Shift && t.Estimate == w.asked.Estimate && slices.Equal(t.Weights, w.asked.Weights) {
 		return &w.total, nil
 	}
 	t.Weights = append(w.asked.Weights[:0], t.Weights...)
@@ -89,7 +89,7 @@ func (w *worker) evaluate() error {
 	}
 	w.total = evaluation{Gradient: w.total.Gradient[:0], Hessian: w.total.Hessian[:0]}
 	pass := w.plain
-	if w.asked.Sample > 0 {
+	if w.asked.Estimate.Sample > 0 {
 		pass = w.hessianPass()
 	}
 	if err := pass.Run(w.train, w.merge); err != nil {
@@ -122,7 +122,7 @@ func (w *worker) train(t *tally, index int, block input.Block) {
 		t.Wrong = math.Abs(t.residuals[i]) >= 0.5 && (block.Weights == nil || block.Weights[i%block.Rows] > 0)
 	}
 	if t.grams != nil {
-		w.sample(t, index, &block)
+		w.addSample(t, index, &block)
 	}
 }
 
