@@ -24,17 +24,18 @@ func NewOffsets(k, dim int) *Offsets {
 	return &Offsets{dim, stride, make([]float64, k*stride), make([]float64, k)}
 }
 
-// Add counts row i, weights[i] times, towards centroid index[i], and sets
-// distance[i] to the squared distance between them. It panics if there is no
-// such centroid. It prefetches as many rows again, as [Search.Place] does.
-func (o *Offsets) Add(distance, rows, weights, centroids []float64, index []int32) {
-	checkLength("Offsets.Add", "distance", len(distance), len(index))
+// Add counts row i towards centroid index[i], with the finite weight weights[i],
+// and panics if there is no such centroid. It returns the weighted sum of the
+// squared distances. It prefetches as many rows again, as [Search.Place] does.
+func (o *Offsets) Add(rows, weights, centroids []float64, index []int32) float64 {
 	checkLength("Offsets.Add", "weights", len(weights), len(index))
 	checkMatrix("Offsets.Add", "rows", len(rows), len(index), o.dim)
 	checkMatrix("Offsets.Add", "centroids", len(centroids), len(o.totals), o.dim)
-	if undone := addOffsets(o, distance, rows, centroids, weights, index); undone > 0 {
+	inertia, undone := addOffsets(o, rows, centroids, weights, index)
+	if undone > 0 {
 		panic(fmt.Sprintf("vec.Offsets.Add: index %d is not one of %d centroids", index[len(index)-undone], len(o.totals)))
 	}
+	return inertia
 }
 
 // Drain adds each centroid's total offset to its row of sums and its total
@@ -58,10 +59,10 @@ func distancesPortable(dst, rows, point []float64) {
 	}
 }
 
-func addOffsetsPortable(o *Offsets, distance, rows, centroids, weights []float64, index []int32) (undone int) {
+func addOffsetsPortable(o *Offsets, rows, centroids, weights []float64, index []int32) (inertia float64, undone int) {
 	for i, c := range index {
 		if c < 0 || int(c) >= len(o.totals) {
-			return len(index) - i
+			return 0, len(index) - i
 		}
 		sum, centroid, squares := o.sums[int(c)*o.stride:][:o.dim], rowOf(centroids, int(c), o.dim), 0.0
 		for j, x := range rowOf(rows, i, o.dim) {
@@ -70,9 +71,9 @@ func addOffsetsPortable(o *Offsets, distance, rows, centroids, weights []float64
 			squares += d * d
 		}
 		o.totals[c] += weights[i]
-		distance[i] = squares
+		inertia += weights[i] * squares
 	}
-	return 0
+	return inertia, 0
 }
 
 // resize returns n values, in s if it has the room.

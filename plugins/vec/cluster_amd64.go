@@ -11,13 +11,13 @@ func distances(dst, rows, point []float64) {
 	}
 }
 
-func addOffsets(o *Offsets, distance, rows, centroids, weights []float64, index []int32) (undone int) {
+func addOffsets(o *Offsets, rows, centroids, weights []float64, index []int32) (inertia float64, undone int) {
 	switch active {
 	case avx512:
-		return addOffsetsAVX512(o.sums, o.totals, distance, rows, centroids, weights, index, o.dim, o.stride)
+		return addOffsetsAVX512(o.sums, o.totals, rows, centroids, weights, index, o.dim, o.stride)
 	case avx2:
-		return addOffsetsAVX2(o.sums, o.totals, distance, rows, centroids, weights, index, o.dim, o.stride)
+		return addOffsetsAVX2(o.sums, o.totals, rows, centroids, weights, index, o.dim, o.stride)
 	default:
-		return addOffsetsPortable(o, distance, rows, centroids, weights, index)
+		return addOffsetsPortable(o, rows, centroids, weights, index)
 	}
 }

@@ -6,8 +6,8 @@ func distances(dst, rows, point []float64) {
 	distancesPortable(dst, rows, point)
 }
 
-func addOffsets(o *Offsets, distance, rows, centroids, weights []float64, index []int32) (undone int) {
-	return addOffsetsPortable(o, distance, rows, centroids, weights, index)
+func addOffsets(o *Offsets, rows, centroids, weights []float64, index []int32) (inertia float64, undone int) {
+	return addOffsetsPortable(o, rows, centroids, weights, index)
 }
 
 // Without vectors, float32 is no faster, so nothing is screened.

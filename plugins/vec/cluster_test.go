@@ -29,11 +29,12 @@ func init() {
 		for i := range index {
 			index[i] = int32(c.random.IntN(k))
 		}
-		offsets, distance := NewOffsets(k, c.columns), c.floats(c.n)
-		offsets.Add(distance, c.floats(c.n*c.columns), c.floats(c.n), c.floats(k*c.columns), index)
+		offsets, rows, centroids := NewOffsets(k, c.columns), c.floats(c.n*c.columns), c.floats(k*c.columns)
+		c.value = smallInteger
+		inertia := offsets.Add(rows, c.floats(c.n), centroids, index)
 		sums, totals := make([]float64, k*c.columns), make([]float64, k)
 		offsets.Drain(sums, totals)
-		return slices.Concat(distance, sums, totals)
+		return slices.Concat([]float64{inertia}, sums, totals)
 	}
 	kernels["Search"] = func(c trial) []float64 {
 		index, dim := argument[int32](c, c.n), c.columns+1
@@ -44,14 +45,14 @@ func init() {
 
 func TestOffsetsAreSummedByCentroid(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
-		offsets, distance, sums, totals := NewOffsets(2, 2), make([]float64, 3), make([]float64, 4), make([]float64, 2)
-		add := func(index ...int32) {
-			offsets.Add(distance, []float64{1, 2, 13, 14, 3, 0}, []float64{1, 2, 3}, []float64{0, 0, 10, 10}, index)
+		offsets, sums, totals := NewOffsets(2, 2), make([]float64, 4), make([]float64, 2)
+		add := func(index ...int32) float64 {
+			return offsets.Add([]float64{1, 2, 13, 14, 3, 0}, []float64{1, 2, 3}, []float64{0, 0, 10, 10}, index)
 		}
-		add(0, 1, 0)
+		inertia := add(0, 1, 0)
 		offsets.Drain(sums, totals)
 		offsets.Drain(sums, totals)
-		if got := fmt.Sprint(distance, sums, totals); got != "[5 25 9] [10 2 6 8] [4 2]" {
+		if got := fmt.Sprint(inertia, sums, totals); got != "82 [10 2 6 8] [4 2]" {
 			t.Errorf("got %s", got)
 		}
 		for _, stranger := range []int32{-1, 2} {
@@ -73,7 +74,7 @@ func TestSearchIsExactAndItsMarginsHold(t *testing.T) {
 	eachTier(t, rapid.MakeCheck(func(t *rapid.T) {
 		const n = 150
 		dim, k := rapid.SampledFrom([]int{1, 2, 5, 8, 33, 300}).Draw(t, "dim"), rapid.IntRange(1, 23).Draw(t, "k")
-		scale := rapid.SampledFrom([]float64{1, 1, 1e-12, 1e-22, 1e-60, 1e16, 1e19, 1e100}).Draw(t, "scale")
+		scale := rapid.SampledFrom([]float64{1, 1, 1e-12, 1e-22, 1e-60, 1e16, 1e17, 1e19, 1e100}).Draw(t, "scale")
 		shift := rapid.SampledFrom([]float64{0, 1e9}).Draw(t, "shift")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		centroids, rows := make([]float64, k*dim), make([]float64, n*dim)
@@ -83,7 +84,7 @@ func TestSearchIsExactAndItsMarginsHold(t *testing.T) {
 		centroids[0] *= rapid.SampledFrom([]float64{1, 1e4}).Draw(t, "outlier")
 		for i := range n {
 			a, b := rowOf(centroids, random.IntN(k), dim), rowOf(centroids, random.IntN(k), dim)
-			noise := scale * math.Pow(10, float64(i%2*-random.IntN(12)))
+			noise := scale * math.Pow(10, float64(i%2*(3-random.IntN(15))))
 			for j := range dim {
 				rows[i*dim+j] = (a[j]+b[j])/2 + noise*random.NormFloat64()
 			}

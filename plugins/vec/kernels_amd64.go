@@ -72,13 +72,16 @@ func searchTileAVX512(index []float64, distance []float64, tile []float64, centr
 func distancesAVX512(dst []float64, rows []float64, point []float64)
 
 //go:noescape
-func addOffsetsAVX512(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
+func addOffsetsAVX512(sums []float64, totals []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (inertia float64, undone int)
 
 //go:noescape
-func fillScreenAVX512(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+func fillScreenAVX512(screen []float32, lengths []float32, rows []float64, origin []float64, chosen *[8]int32)
 
 //go:noescape
 func scoreScreenAVX512(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int, rows []float64, from int, step int)
+
+//go:noescape
+func judgeScreenAVX512(margins []float32, best []float32, second []float32, lengths []float32, spans []float32, index []int32, slack float32)
 
 //go:noescape
 func rowDotsAVX2(dst []float64, rows []float64, w []float64)
@@ -150,10 +153,13 @@ func searchTileAVX2(index []float64, distance []float64, tile []float64, centroi
 func distancesAVX2(dst []float64, rows []float64, point []float64)
 
 //go:noescape
-func addOffsetsAVX2(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
+func addOffsetsAVX2(sums []float64, totals []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (inertia float64, undone int)
 
 //go:noescape
-func fillScreenAVX2(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+func fillScreenAVX2(screen []float32, lengths []float32, rows []float64, origin []float64, chosen *[8]int32)
 
 //go:noescape
 func scoreScreenAVX2(index []int32, best []float32, second []float32, screen []float32, centroids []float32, biases []float32, dim int, vectors int, rows []float64, from int, step int)
+
+//go:noescape
+func judgeScreenAVX2(margins []float32, best []float32, second []float32, lengths []float32, spans []float32, index []int32, slack float32)

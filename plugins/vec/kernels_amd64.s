@@ -6949,104 +6949,104 @@ done332:
 	VZEROUPPER
 	RET
 
-// func addOffsetsAVX512(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·addOffsetsAVX512(SB), NOSPLIT, $0-192
-	MOVQ     rows_base+72(FP), AX
-	MOVQ     weights_base+120(FP), CX
-	MOVQ     distance_base+48(FP), DX
-	MOVQ     index_base+144(FP), BX
-	MOVQ     index_len+152(FP), SI
-	MOVQ     dim+168(FP), DI
-	IMUL3Q   $0x00000008, DI, DI
-	MOVQ     DI, R8
-	ANDQ     $0x0000003f, R8
-	LEAQ     onesThenZeros<>+64(SB), R9
-	SUBQ     R8, R9
-	VMOVUPS  (R9), Z0
+// func addOffsetsAVX512(sums []float64, totals []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (inertia float64, undone int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+, SSE2
+TEXT ·addOffsetsAVX512(SB), NOSPLIT, $0-176
+	MOVQ     rows_base+48(FP), AX
+	MOVQ     weights_base+96(FP), CX
+	MOVQ     index_base+120(FP), DX
+	MOVQ     index_len+128(FP), BX
+	MOVQ     dim+144(FP), SI
+	IMUL3Q   $0x00000008, SI, SI
+	MOVQ     SI, DI
+	ANDQ     $0x0000003f, DI
+	LEAQ     onesThenZeros<>+64(SB), R8
+	SUBQ     DI, R8
+	VMOVUPS  (R8), Z0
 	VPMOVD2M Z0, K1
-	MOVQ     rows_len+80(FP), R9
-	IMUL3Q   $0x00000008, R9, R9
-	CMPQ     SI, $0x00000001
+	MOVQ     rows_len+56(FP), R8
+	IMUL3Q   $0x00000008, R8, R8
+	VXORPD   Z0, Z0, Z0
+	CMPQ     BX, $0x00000001
 	JLT      done338
 
 loop337:
-	MOVLQSX      (BX), R10
-	MOVQ         totals_len+32(FP), R11
-	CMPQ         R10, R11
+	MOVLQSX      (DX), R9
+	MOVQ         totals_len+32(FP), R10
+	CMPQ         R9, R10
 	JCC          stop336
-	VBROADCASTSD (CX), Z0
-	MOVQ         totals_base+24(FP), R11
-	VADDSD       (R11)(R10*8), X0, X1
-	VMOVSD       X1, (R11)(R10*8)
-	MOVQ         stride+176(FP), R11
-	IMUL3Q       $0x00000008, R11, R11
-	MOVQ         R10, R12
-	IMULQ        R11, R12
-	MOVQ         sums_base+0(FP), R11
-	ADDQ         R11, R12
-	IMULQ        DI, R10
-	MOVQ         centroids_base+96(FP), R11
-	ADDQ         R11, R10
-	VXORPD       Z1, Z1, Z1
-	MOVQ         DI, R11
-	CMPQ         R11, $0x00000040
+	VBROADCASTSD (CX), Z1
+	MOVQ         totals_base+24(FP), R10
+	VADDSD       (R10)(R9*8), X1, X2
+	VMOVSD       X2, (R10)(R9*8)
+	MOVQ         stride+152(FP), R10
+	IMUL3Q       $0x00000008, R10, R10
+	MOVQ         R9, R11
+	IMULQ        R10, R11
+	MOVQ         sums_base+0(FP), R10
+	ADDQ         R10, R11
+	IMULQ        SI, R9
+	MOVQ         centroids_base+72(FP), R10
+	ADDQ         R10, R9
+	VXORPD       Z2, Z2, Z2
+	MOVQ         SI, R10
+	CMPQ         R10, $0x00000040
 	JLT          done340
 
 loop339:
-	PREFETCHT1  (AX)(R9*1)
-	VMOVUPS     (AX), Z2
-	VMOVUPS     (R10), Z3
-	VSUBPD      Z3, Z2, Z2
-	VMOVUPS     (R12), Z3
-	VFMADD231PD Z2, Z2, Z1
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, (R12)
+	PREFETCHT1  (AX)(R8*1)
+	VMOVUPS     (AX), Z3
+	VMOVUPS     (R9), Z4
+	VSUBPD      Z4, Z3, Z3
+	VMOVUPS     (R11), Z4
+	VFMADD231PD Z3, Z3, Z2
+	VFMADD231PD Z1, Z3, Z4
+	VMOVUPS     Z4, (R11)
 	ADDQ        $0x00000040, AX
-	ADDQ        $0x00000040, R12
-	ADDQ        $0x00000040, R10
-	SUBQ        $0x00000040, R11
-	CMPQ        R11, $0x00000040
+	ADDQ        $0x00000040, R11
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000040, R10
+	CMPQ        R10, $0x00000040
 	JGE         loop339
 
 done340:
-	CMPQ        R11, $0x00000000
+	CMPQ        R10, $0x00000000
 	JLE         skip341
-	PREFETCHT1  (AX)(R9*1)
-	VMOVUPS.Z   (AX), K1, Z2
-	VMOVUPS.Z   (R10), K1, Z3
-	VSUBPD      Z3, Z2, Z2
-	VMOVUPS     (R12), Z3
-	VFMADD231PD Z2, Z2, Z1
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, (R12)
+	PREFETCHT1  (AX)(R8*1)
+	VMOVUPS.Z   (AX), K1, Z3
+	VMOVUPS.Z   (R9), K1, Z4
+	VSUBPD      Z4, Z3, Z3
+	VMOVUPS     (R11), Z4
+	VFMADD231PD Z3, Z3, Z2
+	VFMADD231PD Z1, Z3, Z4
+	VMOVUPS     Z4, (R11)
 
 skip341:
-	VUNPCKLPD  Z1, Z1, Z0
-	VUNPCKHPD  Z1, Z1, Z1
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0x88, Z0, Z0, Z1
-	VSHUFF64X2 $0xdd, Z0, Z0, Z0
-	VADDPD     Z0, Z1, Z0
-	VSHUFF64X2 $0x88, Z0, Z0, Z1
-	VSHUFF64X2 $0xdd, Z0, Z0, Z0
-	VADDPD     Z0, Z1, Z0
-	VMOVSD     X0, (DX)
-	ADDQ       R8, AX
-	ADDQ       $0x00000008, CX
-	ADDQ       $0x00000008, DX
-	ADDQ       $0x00000004, BX
-	SUBQ       $0x00000001, SI
-	CMPQ       SI, $0x00000001
-	JGE        loop337
+	VFMADD231PD Z1, Z2, Z0
+	ADDQ        DI, AX
+	ADDQ        $0x00000008, CX
+	ADDQ        $0x00000004, DX
+	SUBQ        $0x00000001, BX
+	CMPQ        BX, $0x00000001
+	JGE         loop337
 
 done338:
 stop336:
-	MOVQ SI, undone+184(FP)
+	VUNPCKLPD  Z0, Z0, Z1
+	VUNPCKHPD  Z0, Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF64X2 $0x88, Z0, Z0, Z1
+	VSHUFF64X2 $0xdd, Z0, Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF64X2 $0x88, Z0, Z0, Z1
+	VSHUFF64X2 $0xdd, Z0, Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	MOVSD      X0, inertia+160(FP)
+	MOVQ       BX, undone+168(FP)
 	VZEROUPPER
 	RET
 
-// func fillScreenAVX512(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+// func fillScreenAVX512(screen []float32, lengths []float32, rows []float64, origin []float64, chosen *[8]int32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·fillScreenAVX512(SB), NOSPLIT, $0-104
 	MOVQ     origin_len+80(FP), AX
@@ -7248,9 +7248,10 @@ done343:
 	ADDQ        $0x00000800, R11
 
 skip344:
-	MOVQ    lengths_base+24(FP), AX
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
+	VADDPD    Z1, Z0, Z0
+	VCVTPD2PS Z0, Y0
+	MOVQ      lengths_base+24(FP), AX
+	VMOVUPS   Y0, (AX)
 	VZEROUPPER
 	RET
 
@@ -8539,6 +8540,95 @@ DATA x0000000800000008<>+48(SB)/8, $0x0000000800000008
 DATA x0000000800000008<>+56(SB)/8, $0x0000000800000008
 GLOBL x0000000800000008<>(SB), RODATA|NOPTR, $64
 
+// func judgeScreenAVX512(margins []float32, best []float32, second []float32, lengths []float32, spans []float32, index []int32, slack float32)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·judgeScreenAVX512(SB), NOSPLIT, $0-148
+	MOVQ         margins_base+0(FP), AX
+	MOVQ         best_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         lengths_base+72(FP), BX
+	MOVQ         index_base+120(FP), SI
+	MOVSS        slack+144(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         margins_len+8(FP), DI
+	CMPQ         DI, $0x00000010
+	JLT          done389
+
+loop388:
+	VMOVUPS    (BX), Z1
+	VMULPS     Z0, Z1, Z2
+	VADDPS     x0da242600da24260<>+0(SB), Z2, Z2
+	MOVQ       spans_base+96(FP), R8
+	VMOVUPS    (SI), Z3
+	VXORPD     Z4, Z4, Z4
+	VMOVUPS    xffffffffffffffff<>+0(SB), Z5
+	VPMOVD2M   Z5, K1
+	VGATHERDPS (R8)(Z3*4), K1, Z4
+	VADDPS     (CX), Z1, Z3
+	VADDPS     Z4, Z2, Z4
+	VADDPS     Z4, Z3, Z3
+	VADDPS     (DX), Z1, Z1
+	VSUBPS     Z2, Z1, Z1
+	VMOVUPS    x7f7fffff7f7fffff<>+0(SB), Z2
+	VMINPS     Z1, Z2, Z1
+	VSQRTPS    Z3, Z3
+	VSQRTPS    Z1, Z1
+	VMULPS     x3f7fffef3f7fffef<>+0(SB), Z1, Z1
+	VSUBPS     Z3, Z1, Z1
+	VMOVUPS    Z1, (AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, DX
+	ADDQ       $0x00000040, BX
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000010, DI
+	CMPQ       DI, $0x00000010
+	JGE        loop388
+
+done389:
+	VZEROUPPER
+	RET
+
+DATA x0da242600da24260<>+0(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+8(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+16(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+24(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+32(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+40(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+48(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+56(SB)/8, $0x0da242600da24260
+GLOBL x0da242600da24260<>(SB), RODATA|NOPTR, $64
+
+DATA xffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+32(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+40(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+48(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $64
+
+DATA x7f7fffff7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+24(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+32(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+40(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+48(SB)/8, $0x7f7fffff7f7fffff
+DATA x7f7fffff7f7fffff<>+56(SB)/8, $0x7f7fffff7f7fffff
+GLOBL x7f7fffff7f7fffff<>(SB), RODATA|NOPTR, $64
+
+DATA x3f7fffef3f7fffef<>+0(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+8(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+16(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+24(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+32(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+40(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+48(SB)/8, $0x3f7fffef3f7fffef
+DATA x3f7fffef3f7fffef<>+56(SB)/8, $0x3f7fffef3f7fffef
+GLOBL x3f7fffef3f7fffef<>(SB), RODATA|NOPTR, $64
+
 // func rowDotsAVX2(dst []float64, rows []float64, w []float64)
 // Requires: AVX, FMA3, MMX+
 TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-72
@@ -8560,14 +8650,14 @@ TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-72
 	ADDQ    R9, R8
 	ADDQ    $0x00004000, R8
 	CMPQ    DI, $0x00040000
-	JLE     skip388
+	JLE     skip390
 	XORQ    R8, R8
 
-skip388:
+skip390:
 	CMPQ DX, $0x00000004
-	JLT  done390
+	JLT  done392
 
-loop389:
+loop391:
 	MOVQ   CX, DI
 	ADDQ   BX, CX
 	ADDQ   BX, CX
@@ -8581,9 +8671,9 @@ loop389:
 	VXORPD Y4, Y4, Y4
 	MOVQ   BX, R11
 	CMPQ   R11, $0x00000020
-	JLT    done392
+	JLT    done394
 
-loop391:
+loop393:
 	VMOVUPS     (R10), Y5
 	VMOVUPS     (DI), Y6
 	VFMADD231PD Y6, Y5, Y1
@@ -8594,23 +8684,23 @@ loop391:
 	VMOVUPS     (R9), Y6
 	VFMADD231PD Y6, Y5, Y4
 	CMPQ        R8, $0x00000000
-	JLE         skip393
+	JLE         skip395
 	MOVQ        R8, R12
 	SHRQ        $0x01, R12
 	PREFETCHT0  (R12)
 	ADDQ        $0x00000080, R8
 
-skip393:
+skip395:
 	ADDQ $0x00000020, DI
 	ADDQ $0x00000020, R9
 	ADDQ $0x00000020, R10
 	SUBQ $0x00000020, R11
 	CMPQ R11, $0x00000020
-	JGE  loop391
+	JGE  loop393
 
-done392:
+done394:
 	CMPQ        R11, $0x00000000
-	JLE         skip394
+	JLE         skip396
 	VMASKMOVPS  (R10), Y0, Y5
 	VMASKMOVPS  (DI), Y0, Y6
 	VFMADD231PD Y6, Y5, Y1
@@ -8621,14 +8711,14 @@ done392:
 	VMASKMOVPS  (R9), Y0, Y6
 	VFMADD231PD Y6, Y5, Y4
 	CMPQ        R8, $0x00000000
-	JLE         skip395
+	JLE         skip397
 	MOVQ        R8, DI
 	SHRQ        $0x01, DI
 	PREFETCHT0  (DI)
 	LEAQ        (R8)(SI*4), R8
 
-skip395:
-skip394:
+skip397:
+skip396:
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VADDPD     Y1, Y5, Y1
@@ -8642,54 +8732,54 @@ skip394:
 	ADDQ       $0x00000020, AX
 	SUBQ       $0x00000004, DX
 	CMPQ       DX, $0x00000004
-	JGE        loop389
+	JGE        loop391
 
-done390:
+done392:
 	CMPQ DX, $0x00000001
-	JLT  done397
+	JLT  done399
 
-loop396:
+loop398:
 	MOVQ   CX, DI
 	ADDQ   BX, CX
 	MOVQ   w_base+48(FP), R9
 	VXORPD Y1, Y1, Y1
 	MOVQ   BX, R10
 	CMPQ   R10, $0x00000020
-	JLT    done399
+	JLT    done401
 
-loop398:
+loop400:
 	VMOVUPS     (R9), Y2
 	VMOVUPS     (DI), Y3
 	VFMADD231PD Y3, Y2, Y1
 	CMPQ        R8, $0x00000000
-	JLE         skip400
+	JLE         skip402
 	MOVQ        R8, R11
 	SHRQ        $0x01, R11
 	PREFETCHT0  (R11)
 	ADDQ        $0x00000020, R8
 
-skip400:
+skip402:
 	ADDQ $0x00000020, DI
 	ADDQ $0x00000020, R9
 	SUBQ $0x00000020, R10
 	CMPQ R10, $0x00000020
-	JGE  loop398
+	JGE  loop400
 
-done399:
+done401:
 	CMPQ        R10, $0x00000000
-	JLE         skip401
+	JLE         skip403
 	VMASKMOVPS  (R9), Y0, Y2
 	VMASKMOVPS  (DI), Y0, Y3
 	VFMADD231PD Y3, Y2, Y1
 	CMPQ        R8, $0x00000000
-	JLE         skip402
+	JLE         skip404
 	MOVQ        R8, DI
 	SHRQ        $0x01, DI
 	PREFETCHT0  (DI)
 	LEAQ        (R8)(SI*1), R8
 
-skip402:
-skip401:
+skip404:
+skip403:
 	VUNPCKLPD  Y1, Y1, Y2
 	VUNPCKHPD  Y1, Y1, Y1
 	VADDPD     Y1, Y2, Y1
@@ -8700,9 +8790,9 @@ skip401:
 	ADDQ       $0x00000008, AX
 	SUBQ       $0x00000001, DX
 	CMPQ       DX, $0x00000001
-	JGE        loop396
+	JGE        loop398
 
-done397:
+done399:
 	VZEROUPPER
 	RET
 
@@ -8721,15 +8811,15 @@ TEXT ·accumulateAVX2(SB), NOSPLIT, $0-72
 	ADDQ   DI, SI
 	ADDQ   $0x00004000, SI
 	CMPQ   BX, $0x00040000
-	JLE    skip403
+	JLE    skip405
 	XORQ   SI, SI
 
-skip403:
+skip405:
 	MOVQ DX, BX
 	CMPQ BX, $0x00000100
-	JLT  done405
+	JLT  done407
 
-loop404:
+loop406:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
@@ -8742,9 +8832,9 @@ loop404:
 	MOVQ    coef_base+48(FP), R8
 	MOVQ    coef_len+56(FP), R9
 	CMPQ    R9, $0x00000001
-	JLT     done407
+	JLT     done409
 
-loop406:
+loop408:
 	VBROADCASTSD (R8), Y8
 	VMOVUPS      (DI), Y9
 	VFMADD231PD  Y9, Y8, Y0
@@ -8765,19 +8855,19 @@ loop406:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip408
+	JLE          skip410
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	ADDQ         $0x00000100, SI
 
-skip408:
+skip410:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop406
+	JGE  loop408
 
-done407:
+done409:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -8790,11 +8880,11 @@ done407:
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x00000100, BX
 	CMPQ    BX, $0x00000100
-	JGE     loop404
+	JGE     loop406
 
-done405:
+done407:
 	CMPQ       BX, $0x000000e0
-	JLE        skip409
+	JLE        skip411
 	MOVQ       BX, DI
 	SUBQ       $0x000000e0, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -8812,9 +8902,9 @@ done405:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done411
+	JLT        done413
 
-loop410:
+loop412:
 	VBROADCASTSD (R8), Y9
 	VMOVUPS      (DI), Y10
 	VFMADD231PD  Y10, Y9, Y1
@@ -8835,19 +8925,19 @@ loop410:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip412
+	JLE          skip414
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip412:
+skip414:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop410
+	JGE  loop412
 
-done411:
+done413:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
@@ -8858,9 +8948,9 @@ done411:
 	VMASKMOVPS Y8, Y0, 224(AX)
 	XORQ       BX, BX
 
-skip409:
+skip411:
 	CMPQ       BX, $0x000000c0
-	JLE        skip413
+	JLE        skip415
 	MOVQ       BX, DI
 	SUBQ       $0x000000c0, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -8877,9 +8967,9 @@ skip409:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done415
+	JLT        done417
 
-loop414:
+loop416:
 	VBROADCASTSD (R8), Y8
 	VMOVUPS      (DI), Y9
 	VFMADD231PD  Y9, Y8, Y1
@@ -8898,19 +8988,19 @@ loop414:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip416
+	JLE          skip418
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip416:
+skip418:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop414
+	JGE  loop416
 
-done415:
+done417:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
@@ -8920,9 +9010,9 @@ done415:
 	VMASKMOVPS Y7, Y0, 192(AX)
 	XORQ       BX, BX
 
-skip413:
+skip415:
 	CMPQ       BX, $0x000000a0
-	JLE        skip417
+	JLE        skip419
 	MOVQ       BX, DI
 	SUBQ       $0x000000a0, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -8938,9 +9028,9 @@ skip413:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done419
+	JLT        done421
 
-loop418:
+loop420:
 	VBROADCASTSD (R8), Y7
 	VMOVUPS      (DI), Y8
 	VFMADD231PD  Y8, Y7, Y1
@@ -8957,19 +9047,19 @@ loop418:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip420
+	JLE          skip422
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip420:
+skip422:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop418
+	JGE  loop420
 
-done419:
+done421:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
@@ -8978,9 +9068,9 @@ done419:
 	VMASKMOVPS Y6, Y0, 160(AX)
 	XORQ       BX, BX
 
-skip417:
+skip419:
 	CMPQ       BX, $0x00000080
-	JLE        skip421
+	JLE        skip423
 	MOVQ       BX, DI
 	SUBQ       $0x00000080, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -8995,9 +9085,9 @@ skip417:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done423
+	JLT        done425
 
-loop422:
+loop424:
 	VBROADCASTSD (R8), Y6
 	VMOVUPS      (DI), Y7
 	VFMADD231PD  Y7, Y6, Y1
@@ -9012,19 +9102,19 @@ loop422:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip424
+	JLE          skip426
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip424:
+skip426:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop422
+	JGE  loop424
 
-done423:
+done425:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
@@ -9032,9 +9122,9 @@ done423:
 	VMASKMOVPS Y5, Y0, 128(AX)
 	XORQ       BX, BX
 
-skip421:
+skip423:
 	CMPQ       BX, $0x00000060
-	JLE        skip425
+	JLE        skip427
 	MOVQ       BX, DI
 	SUBQ       $0x00000060, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -9048,9 +9138,9 @@ skip421:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done427
+	JLT        done429
 
-loop426:
+loop428:
 	VBROADCASTSD (R8), Y5
 	VMOVUPS      (DI), Y6
 	VFMADD231PD  Y6, Y5, Y1
@@ -9063,27 +9153,27 @@ loop426:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip428
+	JLE          skip430
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip428:
+skip430:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop426
+	JGE  loop428
 
-done427:
+done429:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
 	VMASKMOVPS Y4, Y0, 96(AX)
 	XORQ       BX, BX
 
-skip425:
+skip427:
 	CMPQ       BX, $0x00000040
-	JLE        skip429
+	JLE        skip431
 	MOVQ       BX, DI
 	SUBQ       $0x00000040, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -9096,9 +9186,9 @@ skip425:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000001
-	JLT        done431
+	JLT        done433
 
-loop430:
+loop432:
 	VBROADCASTSD (R8), Y4
 	VMOVUPS      (DI), Y5
 	VFMADD231PD  Y5, Y4, Y1
@@ -9109,26 +9199,26 @@ loop430:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip432
+	JLE          skip434
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip432:
+skip434:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop430
+	JGE  loop432
 
-done431:
+done433:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMASKMOVPS Y3, Y0, 64(AX)
 	XORQ       BX, BX
 
-skip429:
+skip431:
 	CMPQ       BX, $0x00000020
-	JLE        skip433
+	JLE        skip435
 	MOVQ       BX, DI
 	SUBQ       $0x00000020, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -9142,9 +9232,9 @@ skip429:
 	MOVQ       coef_base+48(FP), R8
 	MOVQ       coef_len+56(FP), R9
 	CMPQ       R9, $0x00000002
-	JLT        done435
+	JLT        done437
 
-loop434:
+loop436:
 	VBROADCASTSD (R8), Y5
 	VMOVUPS      (DI), Y6
 	VFMADD231PD  Y6, Y5, Y1
@@ -9160,22 +9250,22 @@ loop434:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip436
+	JLE          skip438
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	LEAQ         (SI)(BX*2), SI
 
-skip436:
+skip438:
 	SUBQ $0x00000002, R9
 	CMPQ R9, $0x00000002
-	JGE  loop434
+	JGE  loop436
 
-done435:
+done437:
 	CMPQ R9, $0x00000001
-	JLT  done438
+	JLT  done440
 
-loop437:
+loop439:
 	VBROADCASTSD (R8), Y5
 	VMOVUPS      (DI), Y6
 	VFMADD231PD  Y6, Y5, Y1
@@ -9184,27 +9274,27 @@ loop437:
 	ADDQ         $0x00000008, R8
 	ADDQ         DX, DI
 	CMPQ         SI, $0x00000000
-	JLE          skip439
+	JLE          skip441
 	MOVQ         SI, R10
 	SHRQ         $0x01, R10
 	PREFETCHT0   (R10)
 	LEAQ         (SI)(BX*1), SI
 
-skip439:
+skip441:
 	SUBQ $0x00000001, R9
 	CMPQ R9, $0x00000001
-	JGE  loop437
+	JGE  loop439
 
-done438:
+done440:
 	VADDPD     Y3, Y1, Y1
 	VMOVUPS    Y1, (AX)
 	VADDPD     Y4, Y2, Y1
 	VMASKMOVPS Y1, Y0, 32(AX)
 	XORQ       BX, BX
 
-skip433:
+skip435:
 	CMPQ       BX, $0x00000000
-	JLE        skip440
+	JLE        skip442
 	MOVQ       BX, DI
 	SUBQ       $0x00000000, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
@@ -9217,9 +9307,9 @@ skip433:
 	MOVQ       coef_base+48(FP), DI
 	MOVQ       coef_len+56(FP), R8
 	CMPQ       R8, $0x00000004
-	JLT        done442
+	JLT        done444
 
-loop441:
+loop443:
 	VBROADCASTSD (DI), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y1
@@ -9241,22 +9331,22 @@ loop441:
 	ADDQ         $0x00000008, DI
 	ADDQ         DX, CX
 	CMPQ         SI, $0x00000000
-	JLE          skip443
+	JLE          skip445
 	MOVQ         SI, R9
 	SHRQ         $0x01, R9
 	PREFETCHT0   (R9)
 	LEAQ         (SI)(BX*4), SI
 
-skip443:
+skip445:
 	SUBQ $0x00000004, R8
 	CMPQ R8, $0x00000004
-	JGE  loop441
+	JGE  loop443
 
-done442:
+done444:
 	CMPQ R8, $0x00000002
-	JLT  done445
+	JLT  done447
 
-loop444:
+loop446:
 	VBROADCASTSD (DI), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y1
@@ -9268,47 +9358,47 @@ loop444:
 	ADDQ         $0x00000008, DI
 	ADDQ         DX, CX
 	CMPQ         SI, $0x00000000
-	JLE          skip446
+	JLE          skip448
 	MOVQ         SI, R9
 	SHRQ         $0x01, R9
 	PREFETCHT0   (R9)
 	LEAQ         (SI)(BX*2), SI
 
-skip446:
+skip448:
 	SUBQ $0x00000002, R8
 	CMPQ R8, $0x00000002
-	JGE  loop444
+	JGE  loop446
 
-done445:
+done447:
 	CMPQ R8, $0x00000001
-	JLT  done448
+	JLT  done450
 
-loop447:
+loop449:
 	VBROADCASTSD (DI), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y1
 	ADDQ         $0x00000008, DI
 	ADDQ         DX, CX
 	CMPQ         SI, $0x00000000
-	JLE          skip449
+	JLE          skip451
 	MOVQ         SI, R9
 	SHRQ         $0x01, R9
 	PREFETCHT0   (R9)
 	LEAQ         (SI)(BX*1), SI
 
-skip449:
+skip451:
 	SUBQ $0x00000001, R8
 	CMPQ R8, $0x00000001
-	JGE  loop447
+	JGE  loop449
 
-done448:
+done450:
 	VADDPD     Y2, Y1, Y1
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y4, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
 	XORQ       BX, BX
 
-skip440:
+skip442:
 	VZEROUPPER
 	RET
 
@@ -9325,9 +9415,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done451
+	JLT     done453
 
-loop450:
+loop452:
 	VMOVUPS (AX), Y1
 	VMOVUPS (CX), Y2
 	VADDPD  Y2, Y1, Y1
@@ -9336,17 +9426,17 @@ loop450:
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, DX
 	CMPQ    DX, $0x00000020
-	JGE     loop450
+	JGE     loop452
 
-done451:
+done453:
 	CMPQ       DX, $0x00000000
-	JLE        skip452
+	JLE        skip454
 	VMASKMOVPS (AX), Y0, Y1
 	VMASKMOVPS (CX), Y0, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
 
-skip452:
+skip454:
 	VZEROUPPER
 	RET
 
@@ -9361,9 +9451,9 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-32
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	CMPQ   CX, $0x00000080
-	JLT    done454
+	JLT    done456
 
-loop453:
+loop455:
 	VADDPD (AX), Y0, Y0
 	VADDPD 32(AX), Y1, Y1
 	VADDPD 64(AX), Y2, Y2
@@ -9371,9 +9461,9 @@ loop453:
 	ADDQ   $0x00000080, AX
 	SUBQ   $0x00000080, CX
 	CMPQ   CX, $0x00000080
-	JGE    loop453
+	JGE    loop455
 
-done454:
+done456:
 	VADDPD  Y1, Y0, Y0
 	VADDPD  Y3, Y2, Y1
 	VADDPD  Y1, Y0, Y0
@@ -9383,23 +9473,23 @@ done454:
 	SUBQ    DX, BX
 	VMOVUPS (BX), Y1
 	CMPQ    CX, $0x00000020
-	JLT     done456
+	JLT     done458
 
-loop455:
+loop457:
 	VMOVUPS (AX), Y2
 	VADDPD  Y2, Y0, Y0
 	ADDQ    $0x00000020, AX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop455
+	JGE     loop457
 
-done456:
+done458:
 	CMPQ       CX, $0x00000000
-	JLE        skip457
+	JLE        skip459
 	VMASKMOVPS (AX), Y1, Y1
 	VADDPD     Y1, Y0, Y0
 
-skip457:
+skip459:
 	VUNPCKLPD  Y0, Y0, Y1
 	VUNPCKHPD  Y0, Y0, Y0
 	VADDPD     Y0, Y1, Y0
@@ -9423,9 +9513,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done459
+	JLT     done461
 
-loop458:
+loop460:
 	VMOVUPS     (CX), Y1
 	VMOVUPS     x4086300000000000<>+0(SB), Y2
 	VMOVUPS     xc087500000000000<>+0(SB), Y3
@@ -9466,11 +9556,11 @@ loop458:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop458
+	JGE         loop460
 
-done459:
+done461:
 	CMPQ        DX, $0x00000000
-	JLE         skip460
+	JLE         skip462
 	VMASKMOVPS  (CX), Y0, Y1
 	VMOVUPS     x4086300000000000<>+0(SB), Y2
 	VMOVUPS     xc087500000000000<>+0(SB), Y3
@@ -9508,7 +9598,7 @@ done459:
 	VMULPD      Y2, Y1, Y2
 	VMASKMOVPS  Y2, Y0, (AX)
 
-skip460:
+skip462:
 	VZEROUPPER
 	RET
 
@@ -9525,9 +9615,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done462
+	JLT     done464
 
-loop461:
+loop463:
 	VMOVUPS     (CX), Y1
 	VMULPD      x4330000000000000<>+0(SB), Y1, Y2
 	VCMPPD      $0x11, x0010000000000000<>+0(SB), Y1, Y3
@@ -9573,11 +9663,11 @@ loop461:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop461
+	JGE         loop463
 
-done462:
+done464:
 	CMPQ        DX, $0x00000000
-	JLE         skip463
+	JLE         skip465
 	VMASKMOVPS  (CX), Y0, Y1
 	VMULPD      x4330000000000000<>+0(SB), Y1, Y2
 	VCMPPD      $0x11, x0010000000000000<>+0(SB), Y1, Y3
@@ -9620,7 +9710,7 @@ done462:
 	VBLENDVPD   Y3, Y1, Y2, Y1
 	VMASKMOVPS  Y1, Y0, (AX)
 
-skip463:
+skip465:
 	VZEROUPPER
 	RET
 
@@ -9641,9 +9731,9 @@ TEXT ·logLossAVX2(SB), NOSPLIT, $0-72
 	SUBQ         BX, SI
 	VMOVUPS      (SI), Y3
 	CMPQ         DX, $0x00000020
-	JLT          done465
+	JLT          done467
 
-loop464:
+loop466:
 	VMOVUPS     x3ff0000000000000<>+0(SB), Y4
 	VMOVUPS     (CX), Y5
 	VFMADD231PD xc000000000000000<>+0(SB), Y5, Y4
@@ -9699,11 +9789,11 @@ loop464:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop464
+	JGE         loop466
 
-done465:
+done467:
 	CMPQ        DX, $0x00000000
-	JLE         skip466
+	JLE         skip468
 	VMOVUPS     x3ff0000000000000<>+0(SB), Y4
 	VMASKMOVPS  (CX), Y3, Y5
 	VFMADD231PD xc000000000000000<>+0(SB), Y5, Y4
@@ -9759,7 +9849,7 @@ done465:
 	VADDPD      Y0, Y1, Y1
 	VFMADD213PD Y6, Y7, Y2
 
-skip466:
+skip468:
 	VUNPCKLPD  Y1, Y1, Y0
 	VUNPCKHPD  Y1, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -9792,9 +9882,9 @@ TEXT ·momentsAVX2(SB), NOSPLIT, $0-104
 	IMUL3Q $0x00000008, SI, SI
 	MOVQ   SI, DI
 	CMPQ   DI, $0x00000080
-	JLT    done468
+	JLT    done470
 
-loop467:
+loop469:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
@@ -9810,9 +9900,9 @@ loop467:
 	MOVQ    DX, R8
 	MOVQ    n+96(FP), R9
 	CMPQ    R9, $0x00000001
-	JLT     done470
+	JLT     done472
 
-loop469:
+loop471:
 	VMOVUPS     (R8), Y12
 	VSUBPD      Y8, Y12, Y12
 	VADDPD      Y12, Y0, Y0
@@ -9832,9 +9922,9 @@ loop469:
 	ADDQ        SI, R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         loop469
+	JGE         loop471
 
-done470:
+done472:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -9849,11 +9939,11 @@ done470:
 	ADDQ    $0x00000080, BX
 	SUBQ    $0x00000080, DI
 	CMPQ    DI, $0x00000080
-	JGE     loop467
+	JGE     loop469
 
-done468:
+done470:
 	CMPQ       DI, $0x00000060
-	JLE        skip471
+	JLE        skip473
 	SUBQ       $0x00000060, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
 	SUBQ       DI, R8
@@ -9873,9 +9963,9 @@ done468:
 	MOVQ       DX, DI
 	MOVQ       n+96(FP), R8
 	CMPQ       R8, $0x00000001
-	JLT        done473
+	JLT        done475
 
-loop472:
+loop474:
 	VMOVUPS     (DI), Y13
 	VSUBPD      Y9, Y13, Y13
 	VADDPD      Y13, Y1, Y1
@@ -9895,9 +9985,9 @@ loop472:
 	ADDQ        SI, DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         loop472
+	JGE         loop474
 
-done473:
+done475:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMOVUPS    Y3, 64(AX)
@@ -9908,9 +9998,9 @@ done473:
 	VMASKMOVPS Y8, Y0, 96(CX)
 	XORQ       DI, DI
 
-skip471:
+skip473:
 	CMPQ       DI, $0x00000040
-	JLE        skip474
+	JLE        skip476
 	SUBQ       $0x00000040, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
 	SUBQ       DI, R8
@@ -9927,9 +10017,9 @@ skip471:
 	MOVQ       DX, DI
 	MOVQ       n+96(FP), R8
 	CMPQ       R8, $0x00000001
-	JLT        done476
+	JLT        done478
 
-loop475:
+loop477:
 	VMOVUPS     (DI), Y10
 	VSUBPD      Y7, Y10, Y10
 	VADDPD      Y10, Y1, Y1
@@ -9945,9 +10035,9 @@ loop475:
 	ADDQ        SI, DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         loop475
+	JGE         loop477
 
-done476:
+done478:
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    Y2, 32(AX)
 	VMASKMOVPS Y3, Y0, 64(AX)
@@ -9956,9 +10046,9 @@ done476:
 	VMASKMOVPS Y6, Y0, 64(CX)
 	XORQ       DI, DI
 
-skip474:
+skip476:
 	CMPQ       DI, $0x00000020
-	JLE        skip477
+	JLE        skip479
 	SUBQ       $0x00000020, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
 	SUBQ       DI, R8
@@ -9972,9 +10062,9 @@ skip474:
 	MOVQ       DX, DI
 	MOVQ       n+96(FP), R8
 	CMPQ       R8, $0x00000001
-	JLT        done479
+	JLT        done481
 
-loop478:
+loop480:
 	VMOVUPS     (DI), Y7
 	VSUBPD      Y5, Y7, Y7
 	VADDPD      Y7, Y1, Y1
@@ -9986,18 +10076,18 @@ loop478:
 	ADDQ        SI, DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         loop478
+	JGE         loop480
 
-done479:
+done481:
 	VMOVUPS    Y1, (AX)
 	VMASKMOVPS Y2, Y0, 32(AX)
 	VMOVUPS    Y3, (CX)
 	VMASKMOVPS Y4, Y0, 32(CX)
 	XORQ       DI, DI
 
-skip477:
+skip479:
 	CMPQ       DI, $0x00000000
-	JLE        skip480
+	JLE        skip482
 	SUBQ       $0x00000000, DI
 	LEAQ       onesThenZeros<>+64(SB), R8
 	SUBQ       DI, R8
@@ -10007,9 +10097,9 @@ skip477:
 	VMASKMOVPS (BX), Y0, Y3
 	MOVQ       n+96(FP), BX
 	CMPQ       BX, $0x00000001
-	JLT        done482
+	JLT        done484
 
-loop481:
+loop483:
 	VMASKMOVPS  (DX), Y0, Y4
 	VSUBPD      Y3, Y4, Y4
 	VADDPD      Y4, Y1, Y1
@@ -10017,14 +10107,14 @@ loop481:
 	ADDQ        SI, DX
 	SUBQ        $0x00000001, BX
 	CMPQ        BX, $0x00000001
-	JGE         loop481
+	JGE         loop483
 
-done482:
+done484:
 	VMASKMOVPS Y1, Y0, (AX)
 	VMASKMOVPS Y2, Y0, (CX)
 	XORQ       DI, DI
 
-skip480:
+skip482:
 	VZEROUPPER
 	RET
 
@@ -10038,9 +10128,9 @@ TEXT ·standardiseAVX2(SB), NOSPLIT, $0-80
 	IMUL3Q $0x00000008, BX, BX
 	MOVQ   BX, SI
 	CMPQ   SI, $0x00000080
-	JLT    done484
+	JLT    done486
 
-loop483:
+loop485:
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
@@ -10052,9 +10142,9 @@ loop483:
 	MOVQ    AX, DI
 	MOVQ    n+72(FP), R8
 	CMPQ    R8, $0x00000001
-	JLT     done486
+	JLT     done488
 
-loop485:
+loop487:
 	VMOVUPS (DI), Y8
 	VSUBPD  Y0, Y8, Y8
 	VMULPD  Y4, Y8, Y8
@@ -10074,19 +10164,19 @@ loop485:
 	ADDQ    BX, DI
 	SUBQ    $0x00000001, R8
 	CMPQ    R8, $0x00000001
-	JGE     loop485
+	JGE     loop487
 
-done486:
+done488:
 	ADDQ $0x00000080, AX
 	ADDQ $0x00000080, CX
 	ADDQ $0x00000080, DX
 	SUBQ $0x00000080, SI
 	CMPQ SI, $0x00000080
-	JGE  loop483
+	JGE  loop485
 
-done484:
+done486:
 	CMPQ       SI, $0x00000060
-	JLE        skip487
+	JLE        skip489
 	SUBQ       $0x00000060, SI
 	LEAQ       onesThenZeros<>+64(SB), DI
 	SUBQ       SI, DI
@@ -10102,9 +10192,9 @@ done484:
 	MOVQ       AX, SI
 	MOVQ       n+72(FP), DI
 	CMPQ       DI, $0x00000001
-	JLT        done489
+	JLT        done491
 
-loop488:
+loop490:
 	VMOVUPS    (SI), Y9
 	VSUBPD     Y1, Y9, Y9
 	VMULPD     Y5, Y9, Y9
@@ -10124,14 +10214,14 @@ loop488:
 	ADDQ       BX, SI
 	SUBQ       $0x00000001, DI
 	CMPQ       DI, $0x00000001
-	JGE        loop488
+	JGE        loop490
 
-done489:
+done491:
 	XORQ SI, SI
 
-skip487:
+skip489:
 	CMPQ       SI, $0x00000040
-	JLE        skip490
+	JLE        skip492
 	SUBQ       $0x00000040, SI
 	LEAQ       onesThenZeros<>+64(SB), DI
 	SUBQ       SI, DI
@@ -10145,9 +10235,9 @@ skip487:
 	MOVQ       AX, SI
 	MOVQ       n+72(FP), DI
 	CMPQ       DI, $0x00000001
-	JLT        done492
+	JLT        done494
 
-loop491:
+loop493:
 	VMOVUPS    (SI), Y7
 	VSUBPD     Y1, Y7, Y7
 	VMULPD     Y4, Y7, Y7
@@ -10163,14 +10253,14 @@ loop491:
 	ADDQ       BX, SI
 	SUBQ       $0x00000001, DI
 	CMPQ       DI, $0x00000001
-	JGE        loop491
+	JGE        loop493
 
-done492:
+done494:
 	XORQ SI, SI
 
-skip490:
+skip492:
 	CMPQ       SI, $0x00000020
-	JLE        skip493
+	JLE        skip495
 	SUBQ       $0x00000020, SI
 	LEAQ       onesThenZeros<>+64(SB), DI
 	SUBQ       SI, DI
@@ -10182,9 +10272,9 @@ skip490:
 	MOVQ       AX, SI
 	MOVQ       n+72(FP), DI
 	CMPQ       DI, $0x00000001
-	JLT        done495
+	JLT        done497
 
-loop494:
+loop496:
 	VMOVUPS    (SI), Y5
 	VSUBPD     Y1, Y5, Y5
 	VMULPD     Y3, Y5, Y5
@@ -10196,14 +10286,14 @@ loop494:
 	ADDQ       BX, SI
 	SUBQ       $0x00000001, DI
 	CMPQ       DI, $0x00000001
-	JGE        loop494
+	JGE        loop496
 
-done495:
+done497:
 	XORQ SI, SI
 
-skip493:
+skip495:
 	CMPQ       SI, $0x00000000
-	JLE        skip496
+	JLE        skip498
 	SUBQ       $0x00000000, SI
 	LEAQ       onesThenZeros<>+64(SB), DI
 	SUBQ       SI, DI
@@ -10212,9 +10302,9 @@ skip493:
 	VMASKMOVPS (DX), Y0, Y2
 	MOVQ       n+72(FP), CX
 	CMPQ       CX, $0x00000001
-	JLT        done498
+	JLT        done500
 
-loop497:
+loop499:
 	VMASKMOVPS (AX), Y0, Y3
 	VSUBPD     Y1, Y3, Y3
 	VMULPD     Y2, Y3, Y3
@@ -10222,12 +10312,12 @@ loop497:
 	ADDQ       BX, AX
 	SUBQ       $0x00000001, CX
 	CMPQ       CX, $0x00000001
-	JGE        loop497
+	JGE        loop499
 
-done498:
+done500:
 	XORQ SI, SI
 
-skip496:
+skip498:
 	VZEROUPPER
 	RET
 
@@ -10242,16 +10332,16 @@ TEXT ·matMulAVX2(SB), NOSPLIT, $0-96
 	IMUL3Q $0x00000004, BX, BX
 	MOVQ   BX, SI
 	CMPQ   SI, $0x00000040
-	JLT    done500
+	JLT    done502
 
-loop499:
+loop501:
 	MOVQ AX, DI
 	MOVQ a_base+24(FP), R8
 	MOVQ m+72(FP), R9
 	CMPQ R9, $0x00000006
-	JLT  done502
+	JLT  done504
 
-loop501:
+loop503:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -10275,9 +10365,9 @@ loop501:
 	MOVQ   CX, R12
 	MOVQ   k+80(FP), R13
 	CMPQ   R13, $0x00000001
-	JLT    done504
+	JLT    done506
 
-loop503:
+loop505:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	VBROADCASTSS (R10), Y14
@@ -10303,9 +10393,9 @@ loop503:
 	ADDQ         BX, R12
 	SUBQ         $0x00000001, R13
 	CMPQ         R13, $0x00000001
-	JGE          loop503
+	JGE          loop505
 
-done504:
+done506:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    BX, DI
@@ -10326,13 +10416,13 @@ done504:
 	ADDQ    BX, DI
 	SUBQ    $0x00000006, R9
 	CMPQ    R9, $0x00000006
-	JGE     loop501
+	JGE     loop503
 
-done502:
+done504:
 	CMPQ R9, $0x00000003
-	JLT  done506
+	JLT  done508
 
-loop505:
+loop507:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -10346,9 +10436,9 @@ loop505:
 	MOVQ   CX, R11
 	MOVQ   k+80(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done508
+	JLT    done510
 
-loop507:
+loop509:
 	VMOVUPS      (R11), Y6
 	VMOVUPS      32(R11), Y7
 	VBROADCASTSS (R10), Y8
@@ -10364,9 +10454,9 @@ loop507:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop507
+	JGE          loop509
 
-done508:
+done510:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    BX, DI
@@ -10378,13 +10468,13 @@ done508:
 	ADDQ    BX, DI
 	SUBQ    $0x00000003, R9
 	CMPQ    R9, $0x00000003
-	JGE     loop505
+	JGE     loop507
 
-done506:
+done508:
 	CMPQ R9, $0x00000001
-	JLT  done510
+	JLT  done512
 
-loop509:
+loop511:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   R8, R10
@@ -10392,9 +10482,9 @@ loop509:
 	MOVQ   CX, R11
 	MOVQ   k+80(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done512
+	JLT    done514
 
-loop511:
+loop513:
 	VMOVUPS      (R11), Y2
 	VMOVUPS      32(R11), Y3
 	VBROADCASTSS (R10), Y4
@@ -10404,26 +10494,26 @@ loop511:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop511
+	JGE          loop513
 
-done512:
+done514:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    BX, DI
 	SUBQ    $0x00000001, R9
 	CMPQ    R9, $0x00000001
-	JGE     loop509
+	JGE     loop511
 
-done510:
+done512:
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
 	SUBQ $0x00000040, SI
 	CMPQ SI, $0x00000040
-	JGE  loop499
+	JGE  loop501
 
-done500:
+done502:
 	CMPQ    SI, $0x00000020
-	JLE     skip513
+	JLE     skip515
 	SUBQ    $0x00000020, SI
 	LEAQ    onesThenZeros<>+64(SB), DI
 	SUBQ    SI, DI
@@ -10432,9 +10522,9 @@ done500:
 	MOVQ    a_base+24(FP), DI
 	MOVQ    m+72(FP), R8
 	CMPQ    R8, $0x00000006
-	JLT     done515
+	JLT     done517
 
-loop514:
+loop516:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -10458,9 +10548,9 @@ loop514:
 	MOVQ   CX, R11
 	MOVQ   k+80(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done517
+	JLT    done519
 
-loop516:
+loop518:
 	VMOVUPS      (R11), Y13
 	VMASKMOVPS   32(R11), Y0, Y14
 	VBROADCASTSS (R9), Y15
@@ -10486,9 +10576,9 @@ loop516:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop516
+	JGE          loop518
 
-done517:
+done519:
 	VMOVUPS    Y1, (SI)
 	VMASKMOVPS Y2, Y0, 32(SI)
 	ADDQ       BX, SI
@@ -10509,13 +10599,13 @@ done517:
 	ADDQ       BX, SI
 	SUBQ       $0x00000006, R8
 	CMPQ       R8, $0x00000006
-	JGE        loop514
+	JGE        loop516
 
-done515:
+done517:
 	CMPQ R8, $0x00000003
-	JLT  done519
+	JLT  done521
 
-loop518:
+loop520:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -10529,9 +10619,9 @@ loop518:
 	MOVQ   CX, R10
 	MOVQ   k+80(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done521
+	JLT    done523
 
-loop520:
+loop522:
 	VMOVUPS      (R10), Y7
 	VMASKMOVPS   32(R10), Y0, Y8
 	VBROADCASTSS (R9), Y9
@@ -10547,9 +10637,9 @@ loop520:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop520
+	JGE          loop522
 
-done521:
+done523:
 	VMOVUPS    Y1, (SI)
 	VMASKMOVPS Y2, Y0, 32(SI)
 	ADDQ       BX, SI
@@ -10561,13 +10651,13 @@ done521:
 	ADDQ       BX, SI
 	SUBQ       $0x00000003, R8
 	CMPQ       R8, $0x00000003
-	JGE        loop518
+	JGE        loop520
 
-done519:
+done521:
 	CMPQ R8, $0x00000001
-	JLT  done523
+	JLT  done525
 
-loop522:
+loop524:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	MOVQ   DI, R9
@@ -10575,9 +10665,9 @@ loop522:
 	MOVQ   CX, R10
 	MOVQ   k+80(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done525
+	JLT    done527
 
-loop524:
+loop526:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (R9), Y5
@@ -10587,22 +10677,22 @@ loop524:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop524
+	JGE          loop526
 
-done525:
+done527:
 	VMOVUPS    Y1, (SI)
 	VMASKMOVPS Y2, Y0, 32(SI)
 	ADDQ       BX, SI
 	SUBQ       $0x00000001, R8
 	CMPQ       R8, $0x00000001
-	JGE        loop522
+	JGE        loop524
 
-done523:
+done525:
 	XORQ SI, SI
 
-skip513:
+skip515:
 	CMPQ    SI, $0x00000000
-	JLE     skip526
+	JLE     skip528
 	SUBQ    $0x00000000, SI
 	LEAQ    onesThenZeros<>+64(SB), DI
 	SUBQ    SI, DI
@@ -10610,9 +10700,9 @@ skip513:
 	MOVQ    a_base+24(FP), SI
 	MOVQ    m+72(FP), DI
 	CMPQ    DI, $0x00000006
-	JLT     done528
+	JLT     done530
 
-loop527:
+loop529:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -10630,9 +10720,9 @@ loop527:
 	MOVQ   CX, R10
 	MOVQ   k+80(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done530
+	JLT    done532
 
-loop529:
+loop531:
 	VMASKMOVPS   (R10), Y0, Y7
 	VBROADCASTSS (R8), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -10651,9 +10741,9 @@ loop529:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop529
+	JGE          loop531
 
-done530:
+done532:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       BX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -10668,13 +10758,13 @@ done530:
 	ADDQ       BX, AX
 	SUBQ       $0x00000006, DI
 	CMPQ       DI, $0x00000006
-	JGE        loop527
+	JGE        loop529
 
-done528:
+done530:
 	CMPQ DI, $0x00000003
-	JLT  done532
+	JLT  done534
 
-loop531:
+loop533:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -10685,9 +10775,9 @@ loop531:
 	MOVQ   CX, R9
 	MOVQ   k+80(FP), R10
 	CMPQ   R10, $0x00000001
-	JLT    done534
+	JLT    done536
 
-loop533:
+loop535:
 	VMASKMOVPS   (R9), Y0, Y4
 	VBROADCASTSS (R8), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -10699,9 +10789,9 @@ loop533:
 	ADDQ         BX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop533
+	JGE          loop535
 
-done534:
+done536:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       BX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -10710,22 +10800,22 @@ done534:
 	ADDQ       BX, AX
 	SUBQ       $0x00000003, DI
 	CMPQ       DI, $0x00000003
-	JGE        loop531
+	JGE        loop533
 
-done532:
+done534:
 	CMPQ DI, $0x00000001
-	JLT  done536
+	JLT  done538
 
-loop535:
+loop537:
 	VXORPD Y1, Y1, Y1
 	MOVQ   SI, R8
 	ADDQ   DX, SI
 	MOVQ   CX, R9
 	MOVQ   k+80(FP), R10
 	CMPQ   R10, $0x00000001
-	JLT    done538
+	JLT    done540
 
-loop537:
+loop539:
 	VMASKMOVPS   (R9), Y0, Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y1
@@ -10733,19 +10823,19 @@ loop537:
 	ADDQ         BX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop537
+	JGE          loop539
 
-done538:
+done540:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       BX, AX
 	SUBQ       $0x00000001, DI
 	CMPQ       DI, $0x00000001
-	JGE        loop535
+	JGE        loop537
 
-done536:
+done538:
 	XORQ SI, SI
 
-skip526:
+skip528:
 	VZEROUPPER
 	RET
 
@@ -10760,16 +10850,16 @@ TEXT ·addOuterProductsAVX2(SB), NOSPLIT, $0-96
 	IMUL3Q $0x00000004, BX, BX
 	MOVQ   BX, SI
 	CMPQ   SI, $0x00000040
-	JLT    done540
+	JLT    done542
 
-loop539:
+loop541:
 	MOVQ AX, DI
 	MOVQ a_base+24(FP), R8
 	MOVQ k+80(FP), R9
 	CMPQ R9, $0x00000006
-	JLT  done542
+	JLT  done544
 
-loop541:
+loop543:
 	MOVQ   R8, R10
 	MOVQ   CX, R11
 	VXORPD Y0, Y0, Y0
@@ -10786,9 +10876,9 @@ loop541:
 	VXORPD Y11, Y11, Y11
 	MOVQ   m+72(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done544
+	JLT    done546
 
-loop543:
+loop545:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -10813,9 +10903,9 @@ loop543:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop543
+	JGE          loop545
 
-done544:
+done546:
 	VMOVUPS (DI), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (DI)
@@ -10861,13 +10951,13 @@ done544:
 	ADDQ    $0x00000018, R8
 	SUBQ    $0x00000006, R9
 	CMPQ    R9, $0x00000006
-	JGE     loop541
+	JGE     loop543
 
-done542:
+done544:
 	CMPQ R9, $0x00000002
-	JLT  done546
+	JLT  done548
 
-loop545:
+loop547:
 	MOVQ   R8, R10
 	MOVQ   CX, R11
 	VXORPD Y0, Y0, Y0
@@ -10876,9 +10966,9 @@ loop545:
 	VXORPD Y3, Y3, Y3
 	MOVQ   m+72(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done548
+	JLT    done550
 
-loop547:
+loop549:
 	VMOVUPS      (R11), Y4
 	VMOVUPS      32(R11), Y5
 	VBROADCASTSS (R10), Y6
@@ -10891,9 +10981,9 @@ loop547:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop547
+	JGE          loop549
 
-done548:
+done550:
 	VMOVUPS (DI), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (DI)
@@ -10911,22 +11001,22 @@ done548:
 	ADDQ    $0x00000008, R8
 	SUBQ    $0x00000002, R9
 	CMPQ    R9, $0x00000002
-	JGE     loop545
+	JGE     loop547
 
-done546:
+done548:
 	CMPQ R9, $0x00000001
-	JLT  done550
+	JLT  done552
 
-loop549:
+loop551:
 	MOVQ   R8, R10
 	MOVQ   CX, R11
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   m+72(FP), R12
 	CMPQ   R12, $0x00000001
-	JLT    done552
+	JLT    done554
 
-loop551:
+loop553:
 	VMOVUPS      (R11), Y2
 	VMOVUPS      32(R11), Y3
 	VBROADCASTSS (R10), Y4
@@ -10936,9 +11026,9 @@ loop551:
 	ADDQ         BX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop551
+	JGE          loop553
 
-done552:
+done554:
 	VMOVUPS (DI), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (DI)
@@ -10949,18 +11039,18 @@ done552:
 	ADDQ    $0x00000004, R8
 	SUBQ    $0x00000001, R9
 	CMPQ    R9, $0x00000001
-	JGE     loop549
+	JGE     loop551
 
-done550:
+done552:
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
 	SUBQ $0x00000040, SI
 	CMPQ SI, $0x00000040
-	JGE  loop539
+	JGE  loop541
 
-done540:
+done542:
 	CMPQ    SI, $0x00000020
-	JLE     skip553
+	JLE     skip555
 	SUBQ    $0x00000020, SI
 	LEAQ    onesThenZeros<>+64(SB), DI
 	SUBQ    SI, DI
@@ -10969,9 +11059,9 @@ done540:
 	MOVQ    a_base+24(FP), DI
 	MOVQ    k+80(FP), R8
 	CMPQ    R8, $0x00000006
-	JLT     done555
+	JLT     done557
 
-loop554:
+loop556:
 	MOVQ   DI, R9
 	MOVQ   CX, R10
 	VXORPD Y1, Y1, Y1
@@ -10988,9 +11078,9 @@ loop554:
 	VXORPD Y12, Y12, Y12
 	MOVQ   m+72(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done557
+	JLT    done559
 
-loop556:
+loop558:
 	VMOVUPS      (R10), Y13
 	VMASKMOVPS   32(R10), Y0, Y14
 	VBROADCASTSS (R9), Y15
@@ -11015,9 +11105,9 @@ loop556:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop556
+	JGE          loop558
 
-done557:
+done559:
 	VMOVUPS    (SI), Y13
 	VADDPS     Y13, Y1, Y1
 	VMOVUPS    Y1, (SI)
@@ -11063,13 +11153,13 @@ done557:
 	ADDQ       $0x00000018, DI
 	SUBQ       $0x00000006, R8
 	CMPQ       R8, $0x00000006
-	JGE        loop554
+	JGE        loop556
 
-done555:
+done557:
 	CMPQ R8, $0x00000002
-	JLT  done559
+	JLT  done561
 
-loop558:
+loop560:
 	MOVQ   DI, R9
 	MOVQ   CX, R10
 	VXORPD Y1, Y1, Y1
@@ -11078,9 +11168,9 @@ loop558:
 	VXORPD Y4, Y4, Y4
 	MOVQ   m+72(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done561
+	JLT    done563
 
-loop560:
+loop562:
 	VMOVUPS      (R10), Y5
 	VMASKMOVPS   32(R10), Y0, Y6
 	VBROADCASTSS (R9), Y7
@@ -11093,9 +11183,9 @@ loop560:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop560
+	JGE          loop562
 
-done561:
+done563:
 	VMOVUPS    (SI), Y5
 	VADDPS     Y5, Y1, Y1
 	VMOVUPS    Y1, (SI)
@@ -11113,22 +11203,22 @@ done561:
 	ADDQ       $0x00000008, DI
 	SUBQ       $0x00000002, R8
 	CMPQ       R8, $0x00000002
-	JGE        loop558
+	JGE        loop560
 
-done559:
+done561:
 	CMPQ R8, $0x00000001
-	JLT  done563
+	JLT  done565
 
-loop562:
+loop564:
 	MOVQ   DI, R9
 	MOVQ   CX, R10
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	MOVQ   m+72(FP), R11
 	CMPQ   R11, $0x00000001
-	JLT    done565
+	JLT    done567
 
-loop564:
+loop566:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (R9), Y5
@@ -11138,9 +11228,9 @@ loop564:
 	ADDQ         BX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop564
+	JGE          loop566
 
-done565:
+done567:
 	VMOVUPS    (SI), Y3
 	VADDPS     Y3, Y1, Y1
 	VMOVUPS    Y1, (SI)
@@ -11151,14 +11241,14 @@ done565:
 	ADDQ       $0x00000004, DI
 	SUBQ       $0x00000001, R8
 	CMPQ       R8, $0x00000001
-	JGE        loop562
+	JGE        loop564
 
-done563:
+done565:
 	XORQ SI, SI
 
-skip553:
+skip555:
 	CMPQ    SI, $0x00000000
-	JLE     skip566
+	JLE     skip568
 	SUBQ    $0x00000000, SI
 	LEAQ    onesThenZeros<>+64(SB), DI
 	SUBQ    SI, DI
@@ -11166,9 +11256,9 @@ skip553:
 	MOVQ    a_base+24(FP), SI
 	MOVQ    k+80(FP), DI
 	CMPQ    DI, $0x00000006
-	JLT     done568
+	JLT     done570
 
-loop567:
+loop569:
 	MOVQ   SI, R8
 	MOVQ   CX, R9
 	VXORPD Y1, Y1, Y1
@@ -11179,9 +11269,9 @@ loop567:
 	VXORPD Y6, Y6, Y6
 	MOVQ   m+72(FP), R10
 	CMPQ   R10, $0x00000001
-	JLT    done570
+	JLT    done572
 
-loop569:
+loop571:
 	VMASKMOVPS   (R9), Y0, Y7
 	VBROADCASTSS (R8), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -11199,9 +11289,9 @@ loop569:
 	ADDQ         BX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop569
+	JGE          loop571
 
-done570:
+done572:
 	VMASKMOVPS (AX), Y0, Y7
 	VADDPS     Y7, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
@@ -11229,22 +11319,22 @@ done570:
 	ADDQ       $0x00000018, SI
 	SUBQ       $0x00000006, DI
 	CMPQ       DI, $0x00000006
-	JGE        loop567
+	JGE        loop569
 
-done568:
+done570:
 	CMPQ DI, $0x00000002
-	JLT  done572
+	JLT  done574
 
-loop571:
+loop573:
 	MOVQ   SI, R8
 	MOVQ   CX, R9
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	MOVQ   m+72(FP), R10
 	CMPQ   R10, $0x00000001
-	JLT    done574
+	JLT    done576
 
-loop573:
+loop575:
 	VMASKMOVPS   (R9), Y0, Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -11254,9 +11344,9 @@ loop573:
 	ADDQ         BX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop573
+	JGE          loop575
 
-done574:
+done576:
 	VMASKMOVPS (AX), Y0, Y3
 	VADDPS     Y3, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
@@ -11268,21 +11358,21 @@ done574:
 	ADDQ       $0x00000008, SI
 	SUBQ       $0x00000002, DI
 	CMPQ       DI, $0x00000002
-	JGE        loop571
+	JGE        loop573
 
-done572:
+done574:
 	CMPQ DI, $0x00000001
-	JLT  done576
+	JLT  done578
 
-loop575:
+loop577:
 	MOVQ   SI, R8
 	MOVQ   CX, R9
 	VXORPD Y1, Y1, Y1
 	MOVQ   m+72(FP), R10
 	CMPQ   R10, $0x00000001
-	JLT    done578
+	JLT    done580
 
-loop577:
+loop579:
 	VMASKMOVPS   (R9), Y0, Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y1
@@ -11290,9 +11380,9 @@ loop577:
 	ADDQ         BX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop577
+	JGE          loop579
 
-done578:
+done580:
 	VMASKMOVPS (AX), Y0, Y2
 	VADDPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
@@ -11300,12 +11390,12 @@ done578:
 	ADDQ       $0x00000004, SI
 	SUBQ       $0x00000001, DI
 	CMPQ       DI, $0x00000001
-	JGE        loop575
+	JGE        loop577
 
-done576:
+done578:
 	XORQ SI, SI
 
-skip566:
+skip568:
 	VZEROUPPER
 	RET
 
@@ -11316,9 +11406,9 @@ TEXT ·narrowAVX2(SB), NOSPLIT, $0-48
 	MOVQ src_base+24(FP), CX
 	MOVQ dst_len+8(FP), DX
 	CMPQ DX, $0x00000008
-	JLT  done580
+	JLT  done582
 
-loop579:
+loop581:
 	PREFETCHT0 8192(CX)
 	VCVTPD2PSY (CX), X0
 	VMOVUPS    X0, (AX)
@@ -11328,22 +11418,22 @@ loop579:
 	ADDQ       $0x00000040, CX
 	SUBQ       $0x00000008, DX
 	CMPQ       DX, $0x00000008
-	JGE        loop579
+	JGE        loop581
 
-done580:
+done582:
 	CMPQ DX, $0x00000001
-	JLT  done582
+	JLT  done584
 
-loop581:
+loop583:
 	VCVTSD2SS (CX), X0, X0
 	VMOVSS    X0, (AX)
 	ADDQ      $0x00000004, AX
 	ADDQ      $0x00000008, CX
 	SUBQ      $0x00000001, DX
 	CMPQ      DX, $0x00000001
-	JGE       loop581
+	JGE       loop583
 
-done582:
+done584:
 	VZEROUPPER
 	RET
 
@@ -11364,9 +11454,9 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-56
 	SUBQ         BX, SI
 	VMOVUPS      (SI), Y2
 	CMPQ         DX, $0x00000020
-	JLT          done584
+	JLT          done586
 
-loop583:
+loop585:
 	VMOVUPS     (AX), Y3
 	VMULPS      Y0, Y3, Y3
 	VMOVUPS     (CX), Y4
@@ -11378,11 +11468,11 @@ loop583:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop583
+	JGE         loop585
 
-done584:
+done586:
 	CMPQ        DX, $0x00000000
-	JLE         skip585
+	JLE         skip587
 	VMASKMOVPS  (AX), Y2, Y3
 	VMULPS      Y0, Y3, Y0
 	VMASKMOVPS  (CX), Y2, Y3
@@ -11391,7 +11481,7 @@ done584:
 	VSUBPS      x3280000032800000<>+0(SB), Y0, Y0
 	VMASKMOVPS  Y0, Y2, (AX)
 
-skip585:
+skip587:
 	VZEROUPPER
 	RET
 
@@ -11418,9 +11508,9 @@ TEXT ·adamStepAVX2(SB), NOSPLIT, $0-108
 	SUBQ         DI, R8
 	VMOVUPS      (R8), Y4
 	CMPQ         SI, $0x00000020
-	JLT          done587
+	JLT          done589
 
-loop586:
+loop588:
 	VMOVUPS      (BX), Y5
 	VADDPS       x3280000032800000<>+0(SB), Y5, Y5
 	VSUBPS       x3280000032800000<>+0(SB), Y5, Y5
@@ -11445,11 +11535,11 @@ loop586:
 	ADDQ         $0x00000020, BX
 	SUBQ         $0x00000020, SI
 	CMPQ         SI, $0x00000020
-	JGE          loop586
+	JGE          loop588
 
-done587:
+done589:
 	CMPQ         SI, $0x00000000
-	JLE          skip588
+	JLE          skip590
 	VMASKMOVPS   (BX), Y4, Y5
 	VADDPS       x3280000032800000<>+0(SB), Y5, Y5
 	VSUBPS       x3280000032800000<>+0(SB), Y5, Y5
@@ -11469,7 +11559,7 @@ done587:
 	VSUBPS       x3280000032800000<>+0(SB), Y0, Y0
 	VMASKMOVPS   Y0, Y4, (AX)
 
-skip588:
+skip590:
 	VZEROUPPER
 	RET
 
@@ -11486,16 +11576,16 @@ TEXT ·reluAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS (BX), Y0
 	MOVQ    n+48(FP), DX
 	CMPQ    DX, $0x00000001
-	JLT     done590
+	JLT     done592
 
-loop589:
+loop591:
 	MOVQ AX, BX
 	MOVQ bias_base+24(FP), SI
 	MOVQ CX, DI
 	CMPQ DI, $0x00000020
-	JLT  done592
+	JLT  done594
 
-loop591:
+loop593:
 	VMOVUPS (BX), Y1
 	VMOVUPS (SI), Y2
 	VADDPS  Y2, Y1, Y1
@@ -11506,11 +11596,11 @@ loop591:
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     loop591
+	JGE     loop593
 
-done592:
+done594:
 	CMPQ       DI, $0x00000000
-	JLE        skip593
+	JLE        skip595
 	VMASKMOVPS (BX), Y0, Y1
 	VMASKMOVPS (SI), Y0, Y2
 	VADDPS     Y2, Y1, Y1
@@ -11518,13 +11608,13 @@ done592:
 	VMAXPS     Y1, Y2, Y1
 	VMASKMOVPS Y1, Y0, (BX)
 
-skip593:
+skip595:
 	ADDQ CX, AX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop589
+	JGE  loop591
 
-done590:
+done592:
 	VZEROUPPER
 	RET
 
@@ -11541,16 +11631,16 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS (BX), Y0
 	MOVQ    n+48(FP), DX
 	CMPQ    DX, $0x00000001
-	JLT     done595
+	JLT     done597
 
-loop594:
+loop596:
 	MOVQ AX, BX
 	MOVQ bias_base+24(FP), SI
 	MOVQ CX, DI
 	CMPQ DI, $0x00000020
-	JLT  done597
+	JLT  done599
 
-loop596:
+loop598:
 	VMOVUPS     (BX), Y1
 	VMOVUPS     (SI), Y2
 	VADDPS      Y2, Y1, Y1
@@ -11580,11 +11670,11 @@ loop596:
 	ADDQ        $0x00000020, SI
 	SUBQ        $0x00000020, DI
 	CMPQ        DI, $0x00000020
-	JGE         loop596
+	JGE         loop598
 
-done597:
+done599:
 	CMPQ        DI, $0x00000000
-	JLE         skip598
+	JLE         skip600
 	VMASKMOVPS  (BX), Y0, Y1
 	VMASKMOVPS  (SI), Y0, Y2
 	VADDPS      Y2, Y1, Y1
@@ -11611,13 +11701,13 @@ done597:
 	VDIVPS      Y3, Y1, Y1
 	VMASKMOVPS  Y1, Y0, (BX)
 
-skip598:
+skip600:
 	ADDQ CX, AX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop594
+	JGE  loop596
 
-done595:
+done597:
 	VZEROUPPER
 	RET
 
@@ -11634,16 +11724,16 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS (BX), Y0
 	MOVQ    n+48(FP), DX
 	CMPQ    DX, $0x00000001
-	JLT     done600
+	JLT     done602
 
-loop599:
+loop601:
 	MOVQ AX, BX
 	MOVQ bias_base+24(FP), SI
 	MOVQ CX, DI
 	CMPQ DI, $0x00000020
-	JLT  done602
+	JLT  done604
 
-loop601:
+loop603:
 	VMOVUPS     (BX), Y1
 	VMOVUPS     (SI), Y2
 	VADDPS      Y2, Y1, Y1
@@ -11676,11 +11766,11 @@ loop601:
 	ADDQ        $0x00000020, SI
 	SUBQ        $0x00000020, DI
 	CMPQ        DI, $0x00000020
-	JGE         loop601
+	JGE         loop603
 
-done602:
+done604:
 	CMPQ        DI, $0x00000000
-	JLE         skip603
+	JLE         skip605
 	VMASKMOVPS  (BX), Y0, Y1
 	VMASKMOVPS  (SI), Y0, Y2
 	VADDPS      Y2, Y1, Y1
@@ -11710,13 +11800,13 @@ done602:
 	VSUBPS      x3f8000003f800000<>+0(SB), Y1, Y1
 	VMASKMOVPS  Y1, Y0, (BX)
 
-skip603:
+skip605:
 	ADDQ CX, AX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop599
+	JGE  loop601
 
-done600:
+done602:
 	VZEROUPPER
 	RET
 
@@ -11733,9 +11823,9 @@ TEXT ·reluChainAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done605
+	JLT     done607
 
-loop604:
+loop606:
 	VMOVUPS (CX), Y1
 	VMULPS  x7f0000007f000000<>+0(SB), Y1, Y1
 	VMOVUPS x3f8000003f800000<>+0(SB), Y2
@@ -11751,11 +11841,11 @@ loop604:
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, DX
 	CMPQ    DX, $0x00000020
-	JGE     loop604
+	JGE     loop606
 
-done605:
+done607:
 	CMPQ       DX, $0x00000000
-	JLE        skip606
+	JLE        skip608
 	VMASKMOVPS (CX), Y0, Y1
 	VMULPS     x7f0000007f000000<>+0(SB), Y1, Y1
 	VMOVUPS    x3f8000003f800000<>+0(SB), Y2
@@ -11768,7 +11858,7 @@ done605:
 	VSUBPS     x3280000032800000<>+0(SB), Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
 
-skip606:
+skip608:
 	VZEROUPPER
 	RET
 
@@ -11785,9 +11875,9 @@ TEXT ·sigmoidChainAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done608
+	JLT     done610
 
-loop607:
+loop609:
 	VMOVUPS (CX), Y1
 	VMOVUPS x3f8000003f800000<>+0(SB), Y2
 	VSUBPS  Y1, Y2, Y2
@@ -11801,11 +11891,11 @@ loop607:
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x00000020, DX
 	CMPQ    DX, $0x00000020
-	JGE     loop607
+	JGE     loop609
 
-done608:
+done610:
 	CMPQ       DX, $0x00000000
-	JLE        skip609
+	JLE        skip611
 	VMASKMOVPS (CX), Y0, Y1
 	VMOVUPS    x3f8000003f800000<>+0(SB), Y2
 	VSUBPS     Y1, Y2, Y2
@@ -11816,7 +11906,7 @@ done608:
 	VSUBPS     x3280000032800000<>+0(SB), Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)
 
-skip609:
+skip611:
 	VZEROUPPER
 	RET
 
@@ -11833,9 +11923,9 @@ TEXT ·tanhChainAVX2(SB), NOSPLIT, $0-48
 	SUBQ    BX, SI
 	VMOVUPS (SI), Y0
 	CMPQ    DX, $0x00000020
-	JLT     done611
+	JLT     done613
 
-loop610:
+loop612:
 	VMOVUPS      (CX), Y1
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y2
 	VFNMADD231PS Y1, Y1, Y2
@@ -11848,11 +11938,11 @@ loop610:
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x00000020, DX
 	CMPQ         DX, $0x00000020
-	JGE          loop610
+	JGE          loop612
 
-done611:
+done613:
 	CMPQ         DX, $0x00000000
-	JLE          skip612
+	JLE          skip614
 	VMASKMOVPS   (CX), Y0, Y1
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y2
 	VFNMADD231PS Y1, Y1, Y2
@@ -11862,7 +11952,7 @@ done611:
 	VSUBPS       x3280000032800000<>+0(SB), Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)
 
-skip612:
+skip614:
 	VZEROUPPER
 	RET
 
@@ -11891,9 +11981,9 @@ TEXT ·fillTileAVX2(SB), NOSPLIT, $0-56
 	MOVQ    AX, R8
 	MOVQ    BX, R9
 	CMPQ    R9, $0x00000020
-	JLT     done614
+	JLT     done616
 
-loop613:
+loop615:
 	VMOVUPS    (SI), Y1
 	VMOVUPS    (SI)(BX*1), Y2
 	VMOVUPS    (SI)(BX*2), Y3
@@ -11918,11 +12008,11 @@ loop613:
 	ADDQ       $0x00000020, DI
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGE        loop613
+	JGE        loop615
 
-done614:
+done616:
 	CMPQ       R9, $0x00000000
-	JLE        skip615
+	JLE        skip617
 	VMASKMOVPS (SI), Y0, Y1
 	VMASKMOVPS (SI)(BX*1), Y0, Y2
 	VMASKMOVPS (SI)(BX*2), Y0, Y3
@@ -11944,7 +12034,7 @@ done614:
 	PREFETCHT0 64(DX)
 	ADDQ       $0x00000080, DX
 
-skip615:
+skip617:
 	ADDQ $0x00000020, AX
 	MOVQ CX, SI
 	ADDQ BX, CX
@@ -11955,9 +12045,9 @@ skip615:
 	MOVQ AX, R8
 	MOVQ BX, R9
 	CMPQ R9, $0x00000020
-	JLT  done617
+	JLT  done619
 
-loop616:
+loop618:
 	VMOVUPS    (SI), Y1
 	VMOVUPS    (SI)(BX*1), Y2
 	VMOVUPS    (SI)(BX*2), Y3
@@ -11982,11 +12072,11 @@ loop616:
 	ADDQ       $0x00000020, DI
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGE        loop616
+	JGE        loop618
 
-done617:
+done619:
 	CMPQ       R9, $0x00000000
-	JLE        skip618
+	JLE        skip620
 	VMASKMOVPS (SI), Y0, Y1
 	VMASKMOVPS (SI)(BX*1), Y0, Y2
 	VMASKMOVPS (SI)(BX*2), Y0, Y3
@@ -12008,7 +12098,7 @@ done617:
 	PREFETCHT0 64(DX)
 	ADDQ       $0x00000080, DX
 
-skip618:
+skip620:
 	ADDQ $0x00000020, AX
 	MOVQ CX, SI
 	ADDQ BX, CX
@@ -12019,9 +12109,9 @@ skip618:
 	MOVQ AX, R8
 	MOVQ BX, R9
 	CMPQ R9, $0x00000020
-	JLT  done620
+	JLT  done622
 
-loop619:
+loop621:
 	VMOVUPS    (SI), Y1
 	VMOVUPS    (SI)(BX*1), Y2
 	VMOVUPS    (SI)(BX*2), Y3
@@ -12046,11 +12136,11 @@ loop619:
 	ADDQ       $0x00000020, DI
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGE        loop619
+	JGE        loop621
 
-done620:
+done622:
 	CMPQ       R9, $0x00000000
-	JLE        skip621
+	JLE        skip623
 	VMASKMOVPS (SI), Y0, Y1
 	VMASKMOVPS (SI)(BX*1), Y0, Y2
 	VMASKMOVPS (SI)(BX*2), Y0, Y3
@@ -12072,7 +12162,7 @@ done620:
 	PREFETCHT0 64(DX)
 	ADDQ       $0x00000080, DX
 
-skip621:
+skip623:
 	ADDQ $0x00000020, AX
 	MOVQ CX, SI
 	ADDQ BX, CX
@@ -12083,9 +12173,9 @@ skip621:
 	MOVQ AX, CX
 	MOVQ BX, R8
 	CMPQ R8, $0x00000020
-	JLT  done623
+	JLT  done625
 
-loop622:
+loop624:
 	VMOVUPS    (SI), Y1
 	VMOVUPS    (SI)(BX*1), Y2
 	VMOVUPS    (SI)(BX*2), Y3
@@ -12110,11 +12200,11 @@ loop622:
 	ADDQ       $0x00000020, DI
 	SUBQ       $0x00000020, R8
 	CMPQ       R8, $0x00000020
-	JGE        loop622
+	JGE        loop624
 
-done623:
+done625:
 	CMPQ       R8, $0x00000000
-	JLE        skip624
+	JLE        skip626
 	VMASKMOVPS (SI), Y0, Y1
 	VMASKMOVPS (SI)(BX*1), Y0, Y2
 	VMASKMOVPS (SI)(BX*2), Y0, Y3
@@ -12136,7 +12226,7 @@ done623:
 	PREFETCHT0 64(DX)
 	ADDQ       $0x00000080, DX
 
-skip624:
+skip626:
 	ADDQ $0x00000020, AX
 	VZEROUPPER
 	RET
@@ -12168,9 +12258,9 @@ TEXT ·searchTileAVX2(SB), NOSPLIT, $0-112
 	VXORPD  Y0, Y0, Y0
 	MOVQ    k+96(FP), SI
 	CMPQ    SI, $0x00000002
-	JLT     done626
+	JLT     done628
 
-loop625:
+loop627:
 	MOVQ   DX, DI
 	ADDQ   BX, DX
 	ADDQ   BX, DX
@@ -12185,9 +12275,9 @@ loop625:
 	MOVQ   tile_base+48(FP), R8
 	MOVQ   dim+104(FP), R9
 	CMPQ   R9, $0x00000001
-	JLT    done628
+	JLT    done630
 
-loop627:
+loop629:
 	VMOVUPS      (R8), Y9
 	VMOVUPS      32(R8), Y10
 	VMOVUPS      64(R8), Y11
@@ -12214,9 +12304,9 @@ loop627:
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop627
+	JGE          loop629
 
-done628:
+done630:
 	VMOVUPS   (AX), Y9
 	VCMPPD    $0x11, (CX), Y1, Y10
 	VBLENDVPD Y10, Y0, Y9, Y9
@@ -12269,13 +12359,13 @@ done628:
 	VADDPD    x3ff0000000000000<>+0(SB), Y0, Y0
 	SUBQ      $0x00000002, SI
 	CMPQ      SI, $0x00000002
-	JGE       loop625
+	JGE       loop627
 
-done626:
+done628:
 	CMPQ SI, $0x00000001
-	JLT  done630
+	JLT  done632
 
-loop629:
+loop631:
 	MOVQ   DX, DI
 	ADDQ   BX, DX
 	VXORPD Y1, Y1, Y1
@@ -12285,9 +12375,9 @@ loop629:
 	MOVQ   tile_base+48(FP), R8
 	MOVQ   dim+104(FP), R9
 	CMPQ   R9, $0x00000001
-	JLT    done632
+	JLT    done634
 
-loop631:
+loop633:
 	VMOVUPS      (R8), Y5
 	VMOVUPS      32(R8), Y6
 	VMOVUPS      64(R8), Y7
@@ -12305,9 +12395,9 @@ loop631:
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop631
+	JGE          loop633
 
-done632:
+done634:
 	VMOVUPS   (AX), Y5
 	VCMPPD    $0x11, (CX), Y1, Y6
 	VBLENDVPD Y6, Y0, Y5, Y5
@@ -12335,9 +12425,9 @@ done632:
 	VADDPD    x3ff0000000000000<>+0(SB), Y0, Y0
 	SUBQ      $0x00000001, SI
 	CMPQ      SI, $0x00000001
-	JGE       loop629
+	JGE       loop631
 
-done630:
+done632:
 	VZEROUPPER
 	RET
 
@@ -12355,9 +12445,9 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-72
 	SUBQ    SI, DI
 	VMOVUPS (DI), Y0
 	CMPQ    DX, $0x00000004
-	JLT     done634
+	JLT     done636
 
-loop633:
+loop635:
 	MOVQ   CX, SI
 	ADDQ   BX, CX
 	ADDQ   BX, CX
@@ -12371,9 +12461,9 @@ loop633:
 	VXORPD Y4, Y4, Y4
 	MOVQ   BX, R9
 	CMPQ   R9, $0x00000020
-	JLT    done636
+	JLT    done638
 
-loop635:
+loop637:
 	VMOVUPS     (R8), Y5
 	VMOVUPS     (SI), Y6
 	VSUBPD      Y5, Y6, Y6
@@ -12392,11 +12482,11 @@ loop635:
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000020, R9
 	CMPQ        R9, $0x00000020
-	JGE         loop635
+	JGE         loop637
 
-done636:
+done638:
 	CMPQ        R9, $0x00000000
-	JLE         skip637
+	JLE         skip639
 	VMASKMOVPS  (R8), Y0, Y5
 	VMASKMOVPS  (SI), Y0, Y6
 	VSUBPD      Y5, Y6, Y6
@@ -12411,7 +12501,7 @@ done636:
 	VSUBPD      Y5, Y6, Y5
 	VFMADD231PD Y5, Y5, Y4
 
-skip637:
+skip639:
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VADDPD     Y1, Y5, Y1
@@ -12425,22 +12515,22 @@ skip637:
 	ADDQ       $0x00000020, AX
 	SUBQ       $0x00000004, DX
 	CMPQ       DX, $0x00000004
-	JGE        loop633
+	JGE        loop635
 
-done634:
+done636:
 	CMPQ DX, $0x00000001
-	JLT  done639
+	JLT  done641
 
-loop638:
+loop640:
 	MOVQ   CX, SI
 	ADDQ   BX, CX
 	MOVQ   point_base+48(FP), DI
 	VXORPD Y1, Y1, Y1
 	MOVQ   BX, R8
 	CMPQ   R8, $0x00000020
-	JLT    done641
+	JLT    done643
 
-loop640:
+loop642:
 	VMOVUPS     (DI), Y2
 	VMOVUPS     (SI), Y3
 	VSUBPD      Y2, Y3, Y2
@@ -12449,17 +12539,17 @@ loop640:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop640
+	JGE         loop642
 
-done641:
+done643:
 	CMPQ        R8, $0x00000000
-	JLE         skip642
+	JLE         skip644
 	VMASKMOVPS  (DI), Y0, Y2
 	VMASKMOVPS  (SI), Y0, Y3
 	VSUBPD      Y2, Y3, Y2
 	VFMADD231PD Y2, Y2, Y1
 
-skip642:
+skip644:
 	VUNPCKLPD  Y1, Y1, Y2
 	VUNPCKHPD  Y1, Y1, Y1
 	VADDPD     Y1, Y2, Y1
@@ -12470,106 +12560,106 @@ skip642:
 	ADDQ       $0x00000008, AX
 	SUBQ       $0x00000001, DX
 	CMPQ       DX, $0x00000001
-	JGE        loop638
+	JGE        loop640
 
-done639:
+done641:
 	VZEROUPPER
 	RET
 
-// func addOffsetsAVX2(sums []float64, totals []float64, distance []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (undone int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·addOffsetsAVX2(SB), NOSPLIT, $0-192
-	MOVQ    rows_base+72(FP), AX
-	MOVQ    weights_base+120(FP), CX
-	MOVQ    distance_base+48(FP), DX
-	MOVQ    index_base+144(FP), BX
-	MOVQ    index_len+152(FP), SI
-	MOVQ    dim+168(FP), DI
-	IMUL3Q  $0x00000008, DI, DI
-	MOVQ    DI, R8
-	ANDQ    $0x0000001f, R8
-	LEAQ    onesThenZeros<>+64(SB), R9
-	SUBQ    R8, R9
-	VMOVUPS (R9), Y0
-	MOVQ    rows_len+80(FP), R9
-	IMUL3Q  $0x00000008, R9, R9
-	CMPQ    SI, $0x00000001
-	JLT     done645
-
-loop644:
-	MOVLQSX      (BX), R10
-	MOVQ         totals_len+32(FP), R11
-	CMPQ         R10, R11
-	JCC          stop643
-	VBROADCASTSD (CX), Y1
-	MOVQ         totals_base+24(FP), R11
-	VADDSD       (R11)(R10*8), X1, X2
-	VMOVSD       X2, (R11)(R10*8)
-	MOVQ         stride+176(FP), R11
-	IMUL3Q       $0x00000008, R11, R11
-	MOVQ         R10, R12
-	IMULQ        R11, R12
-	MOVQ         sums_base+0(FP), R11
-	ADDQ         R11, R12
-	IMULQ        DI, R10
-	MOVQ         centroids_base+96(FP), R11
-	ADDQ         R11, R10
-	VXORPD       Y2, Y2, Y2
-	MOVQ         DI, R11
-	CMPQ         R11, $0x00000020
-	JLT          done647
+// func addOffsetsAVX2(sums []float64, totals []float64, rows []float64, centroids []float64, weights []float64, index []int32, dim int, stride int) (inertia float64, undone int)
+// Requires: AVX, FMA3, MMX+, SSE2
+TEXT ·addOffsetsAVX2(SB), NOSPLIT, $0-176
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    weights_base+96(FP), CX
+	MOVQ    index_base+120(FP), DX
+	MOVQ    index_len+128(FP), BX
+	MOVQ    dim+144(FP), SI
+	IMUL3Q  $0x00000008, SI, SI
+	MOVQ    SI, DI
+	ANDQ    $0x0000001f, DI
+	LEAQ    onesThenZeros<>+64(SB), R8
+	SUBQ    DI, R8
+	VMOVUPS (R8), Y0
+	MOVQ    rows_len+56(FP), R8
+	IMUL3Q  $0x00000008, R8, R8
+	VXORPD  Y1, Y1, Y1
+	CMPQ    BX, $0x00000001
+	JLT     done647
 
 loop646:
-	PREFETCHT1  (AX)(R9*1)
-	VMOVUPS     (AX), Y3
-	VMOVUPS     (R10), Y4
-	VSUBPD      Y4, Y3, Y3
-	VMOVUPS     (R12), Y4
-	VFMADD231PD Y3, Y3, Y2
-	VFMADD231PD Y1, Y3, Y4
-	VMOVUPS     Y4, (R12)
+	MOVLQSX      (DX), R9
+	MOVQ         totals_len+32(FP), R10
+	CMPQ         R9, R10
+	JCC          stop645
+	VBROADCASTSD (CX), Y2
+	MOVQ         totals_base+24(FP), R10
+	VADDSD       (R10)(R9*8), X2, X3
+	VMOVSD       X3, (R10)(R9*8)
+	MOVQ         stride+152(FP), R10
+	IMUL3Q       $0x00000008, R10, R10
+	MOVQ         R9, R11
+	IMULQ        R10, R11
+	MOVQ         sums_base+0(FP), R10
+	ADDQ         R10, R11
+	IMULQ        SI, R9
+	MOVQ         centroids_base+72(FP), R10
+	ADDQ         R10, R9
+	VXORPD       Y3, Y3, Y3
+	MOVQ         SI, R10
+	CMPQ         R10, $0x00000020
+	JLT          done649
+
+loop648:
+	PREFETCHT1  (AX)(R8*1)
+	VMOVUPS     (AX), Y4
+	VMOVUPS     (R9), Y5
+	VSUBPD      Y5, Y4, Y4
+	VMOVUPS     (R11), Y5
+	VFMADD231PD Y4, Y4, Y3
+	VFMADD231PD Y2, Y4, Y5
+	VMOVUPS     Y5, (R11)
 	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, R12
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000020, R11
-	CMPQ        R11, $0x00000020
+	ADDQ        $0x00000020, R11
+	ADDQ        $0x00000020, R9
+	SUBQ        $0x00000020, R10
+	CMPQ        R10, $0x00000020
+	JGE         loop648
+
+done649:
+	CMPQ        R10, $0x00000000
+	JLE         skip650
+	PREFETCHT1  (AX)(R8*1)
+	VMASKMOVPS  (AX), Y0, Y4
+	VMASKMOVPS  (R9), Y0, Y5
+	VSUBPD      Y5, Y4, Y4
+	VMOVUPS     (R11), Y5
+	VFMADD231PD Y4, Y4, Y3
+	VFMADD231PD Y2, Y4, Y5
+	VMOVUPS     Y5, (R11)
+
+skip650:
+	VFMADD231PD Y2, Y3, Y1
+	ADDQ        DI, AX
+	ADDQ        $0x00000008, CX
+	ADDQ        $0x00000004, DX
+	SUBQ        $0x00000001, BX
+	CMPQ        BX, $0x00000001
 	JGE         loop646
 
 done647:
-	CMPQ        R11, $0x00000000
-	JLE         skip648
-	PREFETCHT1  (AX)(R9*1)
-	VMASKMOVPS  (AX), Y0, Y3
-	VMASKMOVPS  (R10), Y0, Y4
-	VSUBPD      Y4, Y3, Y3
-	VMOVUPS     (R12), Y4
-	VFMADD231PD Y3, Y3, Y2
-	VFMADD231PD Y1, Y3, Y4
-	VMOVUPS     Y4, (R12)
-
-skip648:
-	VUNPCKLPD  Y2, Y2, Y1
-	VUNPCKHPD  Y2, Y2, Y2
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x20, Y1, Y1, Y2
-	VPERM2F128 $0x31, Y1, Y1, Y1
-	VADDPD     Y1, Y2, Y1
-	VMOVSD     X1, (DX)
-	ADDQ       R8, AX
-	ADDQ       $0x00000008, CX
-	ADDQ       $0x00000008, DX
-	ADDQ       $0x00000004, BX
-	SUBQ       $0x00000001, SI
-	CMPQ       SI, $0x00000001
-	JGE        loop644
-
-done645:
-stop643:
-	MOVQ SI, undone+184(FP)
+stop645:
+	VUNPCKLPD  Y1, Y1, Y0
+	VUNPCKHPD  Y1, Y1, Y1
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x20, Y0, Y0, Y1
+	VPERM2F128 $0x31, Y0, Y0, Y0
+	VADDPD     Y0, Y1, Y0
+	MOVSD      X0, inertia+160(FP)
+	MOVQ       BX, undone+168(FP)
 	VZEROUPPER
 	RET
 
-// func fillScreenAVX2(screen []float32, lengths []float64, rows []float64, origin []float64, chosen *[8]int32)
+// func fillScreenAVX2(screen []float32, lengths []float32, rows []float64, origin []float64, chosen *[8]int32)
 // Requires: AVX, FMA3
 TEXT ·fillScreenAVX2(SB), NOSPLIT, $0-104
 	MOVQ    origin_len+80(FP), AX
@@ -12601,9 +12691,9 @@ TEXT ·fillScreenAVX2(SB), NOSPLIT, $0-104
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
 	CMPQ    AX, $0x00000020
-	JLT     done650
+	JLT     done652
 
-loop649:
+loop651:
 	VMOVUPS     (R8), Y3
 	VMOVUPS     (DX), Y4
 	VSUBPD      Y3, Y4, Y4
@@ -12641,11 +12731,11 @@ loop649:
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000020, AX
 	CMPQ        AX, $0x00000020
-	JGE         loop649
+	JGE         loop651
 
-done650:
+done652:
 	CMPQ        AX, $0x00000000
-	JLE         skip651
+	JLE         skip653
 	VMASKMOVPS  (R8), Y0, Y3
 	VMASKMOVPS  (DX), Y0, Y4
 	VSUBPD      Y3, Y4, Y4
@@ -12677,10 +12767,11 @@ done650:
 	VMOVUPS     X0, 192(DI)
 	ADDQ        $0x00000100, DI
 
-skip651:
-	MOVQ    lengths_base+24(FP), AX
-	VADDPD  Y2, Y1, Y0
-	VMOVUPS Y0, (AX)
+skip653:
+	VADDPD     Y2, Y1, Y0
+	VCVTPD2PSY Y0, X0
+	MOVQ       lengths_base+24(FP), AX
+	VMOVUPS    X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -12689,7 +12780,7 @@ skip651:
 TEXT ·scoreScreenAVX2(SB), NOSPLIT, $0-200
 	MOVQ    vectors+152(FP), AX
 	CMPQ    AX, $0x00000001
-	JLE     skip652
+	JLE     skip654
 	MOVQ    index_base+0(FP), AX
 	VXORPD  Y0, Y0, Y0
 	VMOVUPS Y0, (AX)
@@ -12719,9 +12810,9 @@ TEXT ·scoreScreenAVX2(SB), NOSPLIT, $0-200
 	ADDQ    DI, BX
 	MOVQ    biases_len+128(FP), DI
 	CMPQ    DI, $0x00000004
-	JLT     done654
+	JLT     done656
 
-loop653:
+loop655:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS (CX), Y2
 	VBROADCASTSS 4(CX), Y3
@@ -12739,9 +12830,9 @@ loop653:
 	MOVQ         screen_base+72(FP), R10
 	MOVQ         dim+144(FP), R11
 	CMPQ         R11, $0x00000001
-	JLT          done656
+	JLT          done658
 
-loop655:
+loop657:
 	VMOVUPS      (R10), Y9
 	VMOVUPS      32(R10), Y10
 	VBROADCASTSS (R8), Y11
@@ -12763,9 +12854,9 @@ loop655:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop655
+	JGE          loop657
 
-done656:
+done658:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y9
 	MOVQ      best_base+24(FP), R8
@@ -12842,13 +12933,13 @@ done656:
 	ADDQ      $0x00000010, CX
 	SUBQ      $0x00000004, DI
 	CMPQ      DI, $0x00000004
-	JGE       loop653
+	JGE       loop655
 
-done654:
+done656:
 	CMPQ DI, $0x00000002
-	JLT  done658
+	JLT  done660
 
-loop657:
+loop659:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS (CX), Y2
 	VBROADCASTSS 4(CX), Y3
@@ -12859,9 +12950,9 @@ loop657:
 	MOVQ         screen_base+72(FP), R9
 	MOVQ         dim+144(FP), R10
 	CMPQ         R10, $0x00000001
-	JLT          done660
+	JLT          done662
 
-loop659:
+loop661:
 	VMOVUPS      (R9), Y5
 	VMOVUPS      32(R9), Y6
 	VBROADCASTSS (R8), Y7
@@ -12876,9 +12967,9 @@ loop659:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop659
+	JGE          loop661
 
-done660:
+done662:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y5
 	MOVQ      best_base+24(FP), R8
@@ -12931,13 +13022,13 @@ done660:
 	ADDQ      $0x00000008, CX
 	SUBQ      $0x00000002, DI
 	CMPQ      DI, $0x00000002
-	JGE       loop657
+	JGE       loop659
 
-done658:
+done660:
 	CMPQ DI, $0x00000001
-	JLT  done662
+	JLT  done664
 
-loop661:
+loop663:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS (CX), Y2
 	MOVQ         AX, R8
@@ -12945,9 +13036,9 @@ loop661:
 	MOVQ         screen_base+72(FP), R9
 	MOVQ         dim+144(FP), R10
 	CMPQ         R10, $0x00000001
-	JLT          done664
+	JLT          done666
 
-loop663:
+loop665:
 	VMOVUPS      (R9), Y3
 	VMOVUPS      32(R9), Y4
 	VBROADCASTSS (R8), Y5
@@ -12959,9 +13050,9 @@ loop663:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop663
+	JGE          loop665
 
-done664:
+done666:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y3
 	MOVQ      best_base+24(FP), R8
@@ -13002,14 +13093,14 @@ done664:
 	ADDQ      $0x00000004, CX
 	SUBQ      $0x00000001, DI
 	CMPQ      DI, $0x00000001
-	JGE       loop661
+	JGE       loop663
 
-done662:
+done664:
 	XORQ AX, AX
 
-skip652:
+skip654:
 	CMPQ    AX, $0x00000000
-	JLE     skip665
+	JLE     skip667
 	MOVQ    index_base+0(FP), AX
 	VXORPD  Y0, Y0, Y0
 	VMOVUPS Y0, (AX)
@@ -13030,9 +13121,9 @@ skip652:
 	ADDQ    DI, BX
 	MOVQ    biases_len+128(FP), DI
 	CMPQ    DI, $0x00000008
-	JLT     done667
+	JLT     done669
 
-loop666:
+loop668:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS 4(CX), Y2
 	VBROADCASTSS 8(CX), Y3
@@ -13055,9 +13146,9 @@ loop666:
 	MOVQ         screen_base+72(FP), R11
 	MOVQ         dim+144(FP), R12
 	CMPQ         R12, $0x00000001
-	JLT          done669
+	JLT          done671
 
-loop668:
+loop670:
 	VMOVUPS      (R11), Y9
 	VBROADCASTSS (R8), Y10
 	VFMADD231PS  Y9, Y10, Y1
@@ -13083,9 +13174,9 @@ loop668:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          loop668
+	JGE          loop670
 
-done669:
+done671:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y9
 	MOVQ      best_base+24(FP), R8
@@ -13150,13 +13241,13 @@ done669:
 	ADDQ      $0x00000020, CX
 	SUBQ      $0x00000008, DI
 	CMPQ      DI, $0x00000008
-	JGE       loop666
+	JGE       loop668
 
-done667:
+done669:
 	CMPQ DI, $0x00000004
-	JLT  done671
+	JLT  done673
 
-loop670:
+loop672:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS 4(CX), Y2
 	VBROADCASTSS 8(CX), Y3
@@ -13170,9 +13261,9 @@ loop670:
 	MOVQ         screen_base+72(FP), R10
 	MOVQ         dim+144(FP), R11
 	CMPQ         R11, $0x00000001
-	JLT          done673
+	JLT          done675
 
-loop672:
+loop674:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R8), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -13189,9 +13280,9 @@ loop672:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          loop672
+	JGE          loop674
 
-done673:
+done675:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y5
 	MOVQ      best_base+24(FP), R8
@@ -13232,13 +13323,13 @@ done673:
 	ADDQ      $0x00000010, CX
 	SUBQ      $0x00000004, DI
 	CMPQ      DI, $0x00000004
-	JGE       loop670
+	JGE       loop672
 
-done671:
+done673:
 	CMPQ DI, $0x00000002
-	JLT  done675
+	JLT  done677
 
-loop674:
+loop676:
 	VBROADCASTSS (CX), Y1
 	VBROADCASTSS 4(CX), Y2
 	MOVQ         AX, R8
@@ -13247,9 +13338,9 @@ loop674:
 	MOVQ         screen_base+72(FP), R9
 	MOVQ         dim+144(FP), R10
 	CMPQ         R10, $0x00000001
-	JLT          done677
+	JLT          done679
 
-loop676:
+loop678:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -13261,9 +13352,9 @@ loop676:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop676
+	JGE          loop678
 
-done677:
+done679:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y3
 	MOVQ      best_base+24(FP), R8
@@ -13292,22 +13383,22 @@ done677:
 	ADDQ      $0x00000008, CX
 	SUBQ      $0x00000002, DI
 	CMPQ      DI, $0x00000002
-	JGE       loop674
+	JGE       loop676
 
-done675:
+done677:
 	CMPQ DI, $0x00000001
-	JLT  done679
+	JLT  done681
 
-loop678:
+loop680:
 	VBROADCASTSS (CX), Y1
 	MOVQ         AX, R8
 	ADDQ         DX, AX
 	MOVQ         screen_base+72(FP), R9
 	MOVQ         dim+144(FP), R10
 	CMPQ         R10, $0x00000001
-	JLT          done681
+	JLT          done683
 
-loop680:
+loop682:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y1
@@ -13317,9 +13408,9 @@ loop680:
 	ADDQ         SI, BX
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          loop680
+	JGE          loop682
 
-done681:
+done683:
 	MOVQ      index_base+0(FP), R8
 	VMOVUPS   (R8), Y2
 	MOVQ      best_base+24(FP), R8
@@ -13342,11 +13433,59 @@ done681:
 	ADDQ      $0x00000004, CX
 	SUBQ      $0x00000001, DI
 	CMPQ      DI, $0x00000001
-	JGE       loop678
+	JGE       loop680
 
-done679:
+done681:
 	XORQ AX, AX
 
-skip665:
+skip667:
+	VZEROUPPER
+	RET
+
+// func judgeScreenAVX2(margins []float32, best []float32, second []float32, lengths []float32, spans []float32, index []int32, slack float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·judgeScreenAVX2(SB), NOSPLIT, $0-148
+	MOVQ         margins_base+0(FP), AX
+	MOVQ         best_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         lengths_base+72(FP), BX
+	MOVQ         index_base+120(FP), SI
+	MOVSS        slack+144(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         margins_len+8(FP), DI
+	CMPQ         DI, $0x00000008
+	JLT          done685
+
+loop684:
+	VMOVUPS    (BX), Y1
+	VMULPS     Y0, Y1, Y2
+	VADDPS     x0da242600da24260<>+0(SB), Y2, Y2
+	MOVQ       spans_base+96(FP), R8
+	VMOVUPS    (SI), Y3
+	VXORPD     Y4, Y4, Y4
+	VMOVUPS    xffffffffffffffff<>+0(SB), Y5
+	VGATHERDPS Y5, (R8)(Y3*4), Y4
+	VADDPS     (CX), Y1, Y3
+	VADDPS     Y4, Y2, Y4
+	VADDPS     Y4, Y3, Y3
+	VADDPS     (DX), Y1, Y1
+	VSUBPS     Y2, Y1, Y1
+	VMOVUPS    x7f7fffff7f7fffff<>+0(SB), Y2
+	VMINPS     Y1, Y2, Y1
+	VSQRTPS    Y3, Y3
+	VSQRTPS    Y1, Y1
+	VMULPS     x3f7fffef3f7fffef<>+0(SB), Y1, Y1
+	VSUBPS     Y3, Y1, Y1
+	VMOVUPS    Y1, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, DX
+	ADDQ       $0x00000020, BX
+	ADDQ       $0x00000020, SI
+	SUBQ       $0x00000008, DI
+	CMPQ       DI, $0x00000008
+	JGE        loop684
+
+done685:
 	VZEROUPPER
 	RET

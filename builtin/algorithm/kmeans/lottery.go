@@ -10,6 +10,7 @@ import (
 
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/vec"
 )
 
 // A ticket is a row with a random key: an exponential variate divided by the
@@ -42,42 +43,52 @@ func distinctRows(tickets []ticket) (rows [][]float64) {
 	return rows
 }
 
-// A lottery draws some of a worker's rows.
+// A lottery draws some of a worker's rows. A row's stake is its weight times its
+// squared distance from the nearest point, or its weight if there are no points.
 type lottery struct {
-	size int
-	seed uint64
+	size   int
+	points []float64
+	seed   uint64
 
 	mu      sync.Mutex
 	tickets []ticket
 	bar     float64 // no higher key can win
 }
 
-func newLottery(size int, random *rand.Rand) *lottery {
-	return &lottery{size: size, seed: random.Uint64(), bar: math.MaxFloat64}
+func newLottery(r request, random *rand.Rand) *lottery {
+	return &lottery{size: r.Draw, points: r.Points, seed: random.Uint64(), bar: math.MaxFloat64}
 }
 
-// enter is a visitor. A row's stake is its weight times its squared distance,
-// or its weight alone if there are no distances.
-func (l *lottery) enter(index int, block input.Block, distances []float64) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// enter is a visitor.
+func (l *lottery) enter(index int, block input.Block, nearest []int32) {
 	random, width := rand.New(rand.NewPCG(l.seed, uint64(index))), len(block.Features)/block.Rows
+	bar := math.MaxFloat64
 	for i := range block.Rows {
-		stake := 1.0
-		if distances != nil {
-			stake = distances[i]
+		row, stake := rowOf(block.Features, i, width), [1]float64{1}
+		if nearest != nil {
+			vec.Distances(stake[:], row, rowOf(l.points, int(nearest[i]), width))
 		}
 		if block.Weights != nil {
-			stake *= block.Weights[i]
+			stake[0] *= block.Weights[i]
 		}
-		if key := random.ExpFloat64() / stake; stake > 0 && key <= l.bar {
-			l.tickets = append(l.tickets, ticket{key, slices.Clone(rowOf(block.Features, i, width))})
-		}
-		if len(l.tickets) == 2*l.size {
-			l.tickets = winners(l.tickets, l.size)
-			l.bar = l.tickets[l.size-1].Key
+		if key := random.ExpFloat64() / stake[0]; stake[0] > 0 && key <= bar {
+			bar = l.offer(key, row)
 		}
 	}
+}
+
+// offer keeps a copy of a row that may win, and returns the bar.
+func (l *lottery) offer(key float64, row []float64) float64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if key <= l.bar {
+		l.tickets = append(l.tickets, ticket{key, slices.Clone(row)})
+	}
+	if len(l.tickets) == 2*l.size {
+		l.tickets = winners(l.tickets, l.size)
+		l.bar = l.tickets[l.size-1].Key
+	}
+	return l.bar
 }
 
 // newRandom returns a task's generator for a request. Step.Rand would not do:

@@ -24,15 +24,13 @@ type placer struct {
 
 // A partial is one thread's sums, and its scratch memory.
 type partial struct {
-	offsets   *vec.Offsets
-	inertia   float64
-	doubtful  []int32
-	distances []float64
+	offsets  *vec.Offsets
+	inertia  float64
+	doubtful []int32
 }
 
-// A visitor is shown each block with its rows' squared distances. Calls may
-// overlap.
-type visitor func(index int, block input.Block, distances []float64)
+// A visitor is shown each block with its rows' nearest points. Calls may overlap.
+type visitor func(index int, block input.Block, nearest []int32)
 
 func newPlacer(blocks input.Blocks, width, threads int) *placer {
 	p := &placer{blocks: blocks, width: width, threads: threads}
@@ -55,19 +53,15 @@ func (p *placer) place(points []float64, visit visitor) (sums, error) {
 	losses, search := p.moveTo(points), vec.NewSearch(points, p.width)
 	total := sums{Offsets: make([]float64, len(points)), Weights: make([]float64, k)}
 	err := p.pass.Run(func(s *partial, i int, block input.Block) {
-		doubtful := spend(p.margins[i], p.nearest[i], losses, s.doubtful)
-		search.Place(p.nearest[i], p.margins[i], block.Features, doubtful)
-
-		distances, weights := s.distances[:block.Rows], block.Weights
+		weights := block.Weights
 		if weights == nil {
 			weights = p.ones[:block.Rows]
 		}
-		s.offsets.Add(distances, block.Features, weights, points, p.nearest[i])
-		var inertia [1]float64
-		vec.RowDots(inertia[:], distances, weights)
-		s.inertia += inertia[0]
+		doubtful := spend(p.margins[i], p.nearest[i], losses, s.doubtful)
+		search.Place(p.nearest[i], p.margins[i], block.Features, doubtful)
+		s.inertia += s.offsets.Add(block.Features, weights, points, p.nearest[i])
 		if visit != nil {
-			visit(i, block, distances)
+			visit(i, block, p.nearest[i])
 		}
 	}, func(s *partial) {
 		s.offsets.Drain(total.Offsets, total.Weights)
@@ -82,7 +76,7 @@ func (p *placer) reset(k int) {
 	// A part needs many more rows than points to be worth its merge.
 	parts := min(max(p.rows/(16*k), 8), 64)
 	p.pass = input.NewPass(p.blocks, parts, p.threads, func() *partial {
-		return &partial{offsets: vec.NewOffsets(k, p.width), doubtful: make([]int32, len(p.ones)), distances: make([]float64, len(p.ones))}
+		return &partial{offsets: vec.NewOffsets(k, p.width), doubtful: make([]int32, len(p.ones))}
 	})
 	p.points = make([]float64, k*p.width)
 	for i := range p.margins {
@@ -123,9 +117,7 @@ func spend(margins []float32, nearest []int32, losses []float32, doubtful []int3
 	for i, c := range nearest {
 		margin := margins[i]*(1-roundingRoom) - losses[c]
 		margins[i], doubtful[n] = margin, int32(i)
-		if margin < least {
-			n++
-		}
+		n += int(math.Float32bits(margin-least) >> 31) // the sign, since a branch would be a toss-up
 	}
 	return doubtful[:n]
 }

@@ -57,7 +57,7 @@ func (w *worker) answer(r request) (a answer, err error) {
 		a.Given = r.Points
 	}
 	var visit visitor
-	lottery := newLottery(r.Draw, newRandom(w.env, r))
+	lottery := newLottery(r, newRandom(w.env, r))
 	if r.Draw > 0 {
 		visit = lottery.enter
 	}

@@ -13,6 +13,7 @@ func (t target) cluster() {
 	t.addOffsets()
 	t.fillScreen()
 	t.scoreScreen()
+	t.judgeScreen()
 }
 
 // distances works as rowDots does.
@@ -47,11 +48,11 @@ func (t target) distances() {
 // out of range. The rows of sums are padded to whole vectors, because a load
 // must wait for a masked store. It prefetches as many rows again.
 func (t target) addOffsets() {
-	const signature = "func(sums, totals, distance, rows, centroids, weights []float64, index []int32, dim, stride int) (undone int)"
+	const signature = "func(sums, totals, rows, centroids, weights []float64, index []int32, dim, stride int) (inertia float64, undone int)"
 	t.kernel("addOffsets", signature, func() {
-		row, weight, distance, index, left := base("rows"), base("weights"), base("distance"), base("index"), length("index")
+		row, weight, index, left := base("rows"), base("weights"), base("index"), length("index")
 		columns, stop := t.span(times(integer("dim"), 8)), newLabel("stop")
-		ahead := sizeOf("rows")
+		ahead, inertia := sizeOf("rows"), t.zero()
 		repeat(left, 1, func() {
 			cluster := GP64()
 			MOVLQSX(at(index), cluster)
@@ -70,12 +71,13 @@ func (t target) addOffsets() {
 				addProduct(offsets, d, w)
 				t.store(at(sum), offsets, nil)
 			})
-			VMOVSD(t.fold(t.add, squares).AsX(), at(distance))
+			addProduct(inertia, squares, w)
 			advance(columns.tail.size, row)
-			advance(U32(8), weight, distance)
+			advance(U32(8), weight)
 			advance(U32(4), index)
 		})
 		Label(stop)
+		Store(t.fold(t.add, inertia).AsX(), Return("inertia"))
 		Store(left, Return("undone"))
 	})
 }
@@ -96,7 +98,7 @@ func (t target) screenColumnSize() int { return t.screenVectors() * t.size }
 // fillScreen takes one chosen row for each float64 lane, less the origin. It
 // stores their squared lengths, and the rows themselves as fillTile does.
 func (t target) fillScreen() {
-	t.kernel("fillScreen", "func(screen []float32, lengths, rows, origin []float64, chosen *[8]int32)", func() {
+	t.kernel("fillScreen", "func(screen, lengths []float32, rows, origin []float64, chosen *[8]int32)", func() {
 		columns, rows := t.span(sizeOf("origin")), make([]Register, t.lanes())
 		chosen := Load(Param("chosen"), GP64())
 		for i := range rows {
@@ -116,7 +118,7 @@ func (t target) fillScreen() {
 			}
 			advance(U32(t.lanes()*t.screenColumnSize()), screen)
 		})
-		t.store(at(base("lengths")), t.add(lengths[0], lengths[1]), nil)
+		VMOVUPS(t.toSingles(t.add(lengths[0], lengths[1])), at(base("lengths")))
 	})
 }
 
@@ -179,6 +181,41 @@ func (t target) rankScores(vectors int) {
 		VPADDD(constantBits(uint64(block)*bothHalves), first, first)
 		advance(U32(4*block), bias)
 	})
+}
+
+// judgeScreen turns whole vectors of scores into margins, as the sieve of package
+// vec explains. A margin may be negative or NaN, but is never +Inf.
+func (t target) judgeScreen() {
+	// Underflow costs a score less than tiny. Shrink is that of marginBetween.
+	const tiny, shrink = 1e-30, 1 - 1e-6
+	t.kernel("judgeScreen", "func(margins, best, second, lengths, spans []float32, index []int32, slack float32)", func() {
+		margins, best, second, lengths, index := base("margins"), base("best"), base("second"), base("lengths"), base("index")
+		slack := t.argument32("slack")
+		repeat(length("margins"), 2*t.lanes(), func() {
+			length := t.load(at(lengths), nil)
+			blur := t.apply(VADDPS, t.apply(VMULPS, length, slack), constant32(tiny))
+			span := t.gather32(base("spans"), t.load(at(index), nil))
+			near := t.apply(VADDPS, t.apply(VADDPS, length, at(best)), t.apply(VADDPS, blur, span))
+			far := t.apply(VSUBPS, t.apply(VADDPS, length, at(second)), blur)
+			far = t.apply(VMINPS, t.splat32(math.MaxFloat32), far)
+			VSQRTPS(near, near)
+			VSQRTPS(far, far)
+			t.store(at(margins), t.apply(VSUBPS, t.apply(VMULPS, far, constant32(shrink)), near), nil)
+			advance(U32(t.size), margins, best, second, lengths, index)
+		})
+	})
+}
+
+// gather32 returns table[index] for each float32 lane.
+func (t target) gather32(table Register, index vector) vector {
+	v, from := t.zero(), Mem{Base: table, Index: index, Scale: 4}
+	all := t.loadMask(constantBits(math.MaxUint64))
+	if _, wide := t.instructions.(avx512); wide {
+		VGATHERDPS(from, all, v)
+	} else {
+		VGATHERDPS(all, from, v)
+	}
+	return v
 }
 
 // toSingles rounds to float32, which takes a vector of half the size.
