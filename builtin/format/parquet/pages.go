@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"slices"
+	"sync"
 
 	spec "github.com/parquet-go/parquet-go/format"
 
@@ -50,25 +51,31 @@ type pages struct {
 	// at is where the current page starts in the file, next where the next one
 	// does, and end where the chunk ends.
 	at, next, end int64
-	// ahead is the part of buffer that holds the bytes from next on.
-	buffer, ahead []byte
-	expanded      []byte
+	// ahead is the part of stored that holds the bytes from next on.
+	ahead []byte
+	*buffers
+}
+
+// buffers hold a page before and after decompression. A chunk has few pages, so
+// they pass from one to the next.
+type buffers struct{ stored, expanded []byte }
+
+var idle = sync.Pool{New: func() any { return new(buffers) }}
+
+// release ends the life of the current page.
+func (p *pages) release() {
+	if p.buffers != nil {
+		idle.Put(p.buffers)
+	}
+	p.buffers, p.ahead = nil, nil
 }
 
 // read returns the next page as it is stored. It is valid until the next call.
 func (p *pages) read() (header spec.PageHeader, body []byte, err error) {
-	p.at = p.next
-	size, err := unmarshal(p.ahead, &header)
-	for errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		if int64(len(p.ahead)) == p.end-p.next {
-			return header, nil, errShort
-		}
-		if err = p.fill(2*len(p.ahead) + 1); err == nil {
-			size, err = unmarshal(p.ahead, &header)
-		} else {
-			return header, nil, err
-		}
+	if p.at = p.next; p.buffers == nil {
+		p.buffers = idle.Get().(*buffers)
 	}
+	size, err := p.readHeader(&header)
 	if err != nil {
 		return header, nil, err
 	}
@@ -86,6 +93,20 @@ func (p *pages) read() (header spec.PageHeader, body []byte, err error) {
 	return header, body, nil
 }
 
+// readHeader reads on until it has a whole header, as nothing gives its size.
+func (p *pages) readHeader(header *spec.PageHeader) (size int, err error) {
+	for {
+		size, err = unmarshal(p.ahead, header)
+		if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return size, err
+		} else if int64(len(p.ahead)) == p.end-p.next {
+			return 0, errShort
+		} else if err := p.fill(2*len(p.ahead) + 1); err != nil {
+			return 0, err
+		}
+	}
+}
+
 // fill extends ahead to size bytes or more, or else to the end of the chunk.
 func (p *pages) fill(size int) error {
 	have := len(p.ahead)
@@ -93,9 +114,9 @@ func (p *pages) fill(size int) error {
 		return nil
 	}
 	size = int(min(int64(size+readAhead), p.end-p.next))
-	p.buffer = append(slices.Grow(p.buffer[:0], size), p.ahead...)[:size]
-	p.ahead = p.buffer
-	return readAt(p.file, p.buffer[have:], p.next+int64(have))
+	p.stored = append(slices.Grow(p.stored[:0], size), p.ahead...)[:size]
+	p.ahead = p.stored
+	return readAt(p.file, p.stored[have:], p.next+int64(have))
 }
 
 // expand decompresses data to size bytes, which are valid until the next read.

@@ -68,6 +68,9 @@ func read[T any](r *reader, dst []T, missing T, dictionary *[]T, decode func([]T
 	if err != nil {
 		return damaged(fmt.Sprintf("the page at byte %d, of column %q in row group %d,", r.pages.at, r.name, r.group+1), err)
 	}
+	if r.left == 0 && r.unread == 0 {
+		r.pages.release()
+	}
 	return nil
 }
 
