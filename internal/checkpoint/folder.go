@@ -88,7 +88,7 @@ func (f *Folder) removeAllBut(keep ...int) error {
 			err = errors.Join(err, f.Store.Remove(f.file(iteration)))
 		}
 	}
-	if tree, flat := store.TreeOf(f.Store, f.Path); flat == nil {
+	if tree, noTree := store.TreeOf(f.Store, f.Path); noTree == nil {
 		err = errors.Join(err, tree.Sweep(f.Path))
 	}
 	return err

@@ -73,14 +73,10 @@ func startS3(s *site) (*S3Server, error) {
 	if _, err := s.start("weed", args...); err != nil {
 		return nil, err
 	}
-	server := &S3Server{Endpoint: "http://" + loopback(ports[0])}
-	filer, master := "http://"+loopback(ports[2]), "http://"+loopback(ports[4])
-	// To the filer, which asks for no signature, a bucket is a folder. A new
-	// master would be slow to make the bucket's first volume by itself.
+	server, filer := &S3Server{Endpoint: "http://" + loopback(ports[0])}, "http://"+loopback(ports[2])
+	// To the filer, which asks for no signature, a bucket is a folder.
 	return server, s.await("weed", func() bool {
-		return answers(http.MethodGet, server.Endpoint+"/status") &&
-			answers(http.MethodPost, master+"/vol/grow?count=2&collection="+S3Bucket) &&
-			answers(http.MethodPost, filer+"/buckets/"+S3Bucket+"/")
+		return answers(http.MethodGet, server.Endpoint+"/status") && answers(http.MethodPost, filer+"/buckets/"+S3Bucket+"/")
 	})
 }
 

@@ -55,7 +55,7 @@ func (f *fileSystem) connect(host string) (_ *cluster, err error) {
 	} else if err = greet(); err != nil && strings.Contains(err.Error(), "StandbyException") {
 		return nil, fmt.Errorf("the NameNode at %s is a standby: write its name service in place of the host, and set HADOOP_CONF_DIR", host)
 	} else if err != nil {
-		return nil, c.silent(err)
+		return nil, c.unanswered(err)
 	}
 	return c, nil
 }
@@ -106,8 +106,8 @@ func (c *cluster) call(request func() error) error {
 		err := store.Cause(request())
 		if err == nil || answered(err) {
 			return c.explain(err)
-		} else if tries >= len(c.nameNodes) && time.Now().After(deadline) {
-			return c.silent(err)
+		} else if turnedAway(err) || tries >= len(c.nameNodes) && time.Now().After(deadline) {
+			return c.unanswered(err)
 		}
 		time.Sleep(retryPause)
 	}
@@ -138,11 +138,14 @@ func (c *cluster) explain(err error) error {
 	return fmt.Errorf("%w to user %s: ask for access, or set HADOOP_USER_NAME", fs.ErrPermission, c.client.User())
 }
 
-func (c *cluster) silent(err error) error {
-	// The library hides the refusal that a secure NameNode sends before any call.
-	if strings.Contains(err.Error(), "unexpected sequence number") {
-		return fmt.Errorf("the NameNode at %s refuses the connection: it may want Kerberos, which this store does not support", c.nameNodes[0])
+// turnedAway recognises what the library makes of a refusal that belongs to no
+// call, such as a secure NameNode sends.
+func turnedAway(err error) bool { return strings.Contains(err.Error(), "unexpected sequence number") }
+
+func (c *cluster) unanswered(err error) error {
+	where := strings.Join(c.nameNodes, " or ")
+	if turnedAway(err) {
+		return fmt.Errorf("the NameNode at %s refuses the connection: it may want Kerberos, which this store does not support", where)
 	}
-	// The cause is not wrapped, lest a connection's EOF pass for a file's.
-	return fmt.Errorf("no active NameNode answers at %s: %v", strings.Join(c.nameNodes, " or "), err)
+	return fmt.Errorf("no active NameNode answers at %s: %w", where, err)
 }

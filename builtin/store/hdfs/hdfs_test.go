@@ -149,6 +149,14 @@ func TestWhatCannotBeReachedIsExplained(t *testing.T) {
 	silent, listener := listen().Addr().String(), listen()
 	closed := listener.Addr().String()
 	listener.Close()
+	secure := listen()
+	go func() {
+		if conn, err := secure.Accept(); err == nil {
+			defer conn.Close()
+			io.WriteString(conn, "\x00\x00\x00\x09\x08\x08\xff\xff\xff\xff\x0f\x10\x02") // call -1, status FATAL
+			io.Copy(io.Discard, conn)
+		}
+	}()
 	ha := func(second string) map[string]string {
 		return map[string]string{"dfs.ha.namenodes.c": "a, b", "dfs.namenode.rpc-address.c.a": closed, "dfs.namenode.rpc-address.c.b": second}
 	}
@@ -161,6 +169,7 @@ func TestWhatCannotBeReachedIsExplained(t *testing.T) {
 		{silent, nil, "no active NameNode answers at " + silent},
 		{"c", ha(closed), "cannot reach a NameNode at " + closed + " or " + closed},
 		{"c", ha(silent), "no active NameNode answers at " + closed + " or " + silent},
+		{"c", ha(secure.Addr().String()), "may want Kerberos"},
 		{"c", ha(""), "lack dfs.namenode.rpc-address.c.b"},
 		{"", map[string]string{"fs.defaultFS": "file:///"}, "fs.defaultFS names no HDFS"},
 		{closed, map[string]string{"hadoop.security.authentication": "Kerberos"}, "ask for Kerberos"},

@@ -3,6 +3,8 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"io"
 	"io/fs"
 	"net"
 	"time"
@@ -47,6 +49,8 @@ func (c impatientConn) Write(p []byte) (int, error) {
 func Named(op, url string, err error) error {
 	if err == nil {
 		return nil
+	} else if errors.Is(err, io.EOF) {
+		err = errors.New(err.Error()) // the end of a connection must not pass for that of a file
 	}
 	return &fs.PathError{Op: op, Path: url, Err: err}
 }

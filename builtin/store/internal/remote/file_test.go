@@ -58,4 +58,8 @@ func TestReadingInOrderTakesFewStreamsAndAShortSourceIsAnError(t *testing.T) {
 	if _, err := f.ReadAt(make([]byte, 1), 1000); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v", err)
 	}
+	f.Stream = func(int64, int64) (io.ReadCloser, error) { return nil, io.EOF }
+	if _, err := f.ReadAt(make([]byte, 1), 0); err == nil || errors.Is(err, io.EOF) {
+		t.Errorf("a closed connection gave %v", err)
+	}
 }
