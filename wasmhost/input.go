@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -11,11 +12,8 @@ import (
 	"github.com/guagua-go/guagua/plugins/input"
 )
 
-// A block says where an input.Block lies in the guest's memory.
-type block struct {
-	rows             int
-	features, labels uint32
-}
+// A block returns an input.Block that lies in the guest's memory.
+type block func() (input.Block, error)
 
 // openInput readies the input for a plugin that declares this form of it. For a
 // table, it returns the description.
@@ -24,36 +22,51 @@ func (in *instance) openInput(form input.Form) (description *input.Description, 
 	case in.kind == plugins.KindWorker && form == input.AsLines:
 		in.lines, err = in.env.Input.Lines()
 	case in.kind == plugins.KindWorker && form == input.AsTable:
-		return in.loadTable()
+		description, err = in.loadTable()
 	case in.kind == plugins.KindMaster && form == input.AsTable:
-		return in.env.Input.Description()
+		description, err = in.env.Input.Description()
 	}
-	return nil, err
+	if err != nil || description == nil || len(description.Features) > 0 {
+		return description, err
+	}
+	named := *description // a sparse input's features have only numbers
+	for j := range named.Width() {
+		named.Features = append(named.Features, strconv.Itoa(j+1))
+	}
+	return &named, nil
 }
 
-// loadTable has the worker's rows parsed straight into the guest's memory.
+// loadTable has the worker's rows parsed straight into the guest's memory, as
+// far as they fit. The others pass through a window there, a block at a time.
 func (in *instance) loadTable() (*input.Description, error) {
 	alloc := allocator{in, in.export(exportAlloc)}
-	table, err := in.env.Input.Table(alloc.floats)
+	table, err := in.env.Input.Table(alloc.forRows)
 	if err != nil {
 		return nil, err
 	}
 	in.readsTable, in.blocks = true, make([]block, table.Blocks.Len())
 	read := table.Blocks.Reader()
+	var window []float64
+	most := 0
 	for i := range in.blocks {
 		b, err := read(i)
 		if err != nil {
 			return nil, err
 		}
-		in.blocks[i].rows = b.Rows
-		if in.blocks[i].features, err = alloc.place(b.Features); err != nil {
-			return nil, err
+		if _, inside := in.memory.addressOf(b.Features); inside {
+			in.blocks[i] = func() (input.Block, error) { return b, nil }
+			continue
 		}
-		if in.blocks[i].labels, err = alloc.place(b.Labels); err != nil {
-			return nil, err
+		most = max(most, len(b.Features)+len(b.Labels))
+		in.blocks[i] = func() (input.Block, error) {
+			b, err := read(i)
+			n := copy(window, b.Features)
+			b.Features, b.Labels = window[:n], window[n:n+copy(window[n:], b.Labels)]
+			return b, err
 		}
 	}
-	return &table.Description, nil
+	window, err = alloc.floats(most)
+	return &table.Description, err
 }
 
 // An allocator gets memory from guagua_alloc.
@@ -73,7 +86,7 @@ func (a allocator) floats(n int) ([]float64, error) {
 		address, err = a.in.run(a.alloc, call{}, 8*n)
 	}
 	if err == nil && address == 0 {
-		return nil, fmt.Errorf("the guest has no room for its rows: add workers, or raise %s from %s", memoryLimit.Key, sizeText(limit))
+		return nil, fmt.Errorf("the guest has %w: add workers, or raise %s from %s", input.ErrNoRoom, memoryLimit.Key, sizeText(limit))
 	}
 	var floats []float64
 	if err == nil {
@@ -85,34 +98,32 @@ func (a allocator) floats(n int) ([]float64, error) {
 	return floats, nil
 }
 
-// place returns the address of floats in the guest's memory. They need copying
-// there only if another plugin loaded the table first.
-func (a allocator) place(floats []float64) (uint32, error) {
-	if len(floats) == 0 {
-		return 0, nil
+// forRows leaves a quarter of the guest's memory for the window and its own work.
+func (a allocator) forRows(n int) ([]float64, error) {
+	if m := a.in.memory; len(m.bytes)+8*n > len(m.reserved)/4*3 {
+		return nil, input.ErrNoRoom
 	}
-	address, inside := a.in.memory.addressOf(floats)
-	if !inside {
-		room, err := a.floats(len(floats))
-		if err != nil {
-			return 0, err
-		}
-		copy(room, floats)
-		address, _ = a.in.memory.addressOf(room)
-	}
-	return address, nil
+	return a.floats(n)
 }
 
 func (in *instance) block(a args) {
 	in.require(in.readsTable, "a worker that reads a table")
 	addresses := array[byte](in, a.uint(1), 8)
-	var b block
+	var b input.Block
 	if index := a.uint(0); index < uint64(len(in.blocks)) {
-		b = in.blocks[index]
+		var err error
+		if b, err = in.blocks[index](); err != nil {
+			in.failCall(err)
+		}
 	}
-	binary.LittleEndian.PutUint32(addresses, b.features)
-	binary.LittleEndian.PutUint32(addresses[4:], b.labels)
-	a.answer(b.rows)
+	for i, floats := range [...][]float64{b.Features, b.Labels} {
+		var address uint32
+		if len(floats) > 0 {
+			address, _ = in.memory.addressOf(floats)
+		}
+		binary.LittleEndian.PutUint32(addresses[4*i:], address)
+	}
+	a.answer(b.Rows)
 }
 
 func (in *instance) nextLine(a args) {

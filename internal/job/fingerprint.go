@@ -22,9 +22,7 @@ func fingerprint(spec *control.Spec) map[string]string {
 	sources := map[string]string{}
 	if spec.Plan != nil {
 		for _, file := range spec.Plan.Files {
-			if info, err := os.Stat(string(file.Path)); err == nil {
-				sources[fmt.Sprintf("input %q", file.Path)] = fmt.Sprintf("%d bytes at %d", file.Size, info.ModTime().UnixNano())
-			}
+			sources[fmt.Sprintf("input %q", file.Path)] = fmt.Sprintf("%d bytes at %d", file.Size, file.Modified)
 		}
 	}
 	for _, ref := range slices.Concat(spec.Plugins(core.Master), spec.Plugins(1)) {

@@ -158,17 +158,16 @@ func (s *Setup) plan(spec *control.Spec) (err error) {
 	case len(inputs) == 0:
 		return UsageError{fmt.Errorf("%s needs input: name a file or a folder with -i", worker)}
 	}
-	spec.Plan, err = text.NewPlan(inputs, spec.Workers, spec.Need, text.Options{
-		Label:     settings.Label.Get(s.Values),
-		Ignore:    settings.Ignore.Get(s.Values),
-		Separator: settings.Separator.Get(s.Values),
-		Header:    settings.Header.Get(s.Values),
-		Decimal:   settings.Decimal.Get(s.Values),
-	})
+	env := text.Env{Plugins: s.request.Compiled, Settings: s.Values, Log: s.Log}
+	spec.Plan, err = text.NewPlan(env, inputs, spec.Workers, spec.Need)
 	if _, usage := errors.AsType[text.UsageError](err); usage {
 		return UsageError{err}
 	} else if err != nil {
 		return err
+	}
+	if settings.Workers.Get(s.Values) == 0 {
+		spec.Plan.FitWorkers()
+		spec.Workers = spec.Plan.Workers
 	}
 	s.Log.Info("reading " + spec.Plan.String())
 	return nil

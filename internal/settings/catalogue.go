@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/input/text"
 )
 
 // A source is where a key is declared.
@@ -71,15 +72,15 @@ func (c *catalogue) canonical(key string) string {
 }
 
 // check reports a misspelt key or a malformed value.
-func (c *catalogue) check(key, text string) error {
+func (c *catalogue) check(key, value string) error {
 	d := c.bySpelling[key]
 	if d == nil {
 		return c.checkUnknown(key)
 	}
-	if d.Key == Separator.Key {
-		return checkSeparator(text)
+	if d.Key == text.Separator.Key {
+		return checkSeparator(value)
 	}
-	_, err := d.Parse(text)
+	_, err := d.Parse(value)
 	return err
 }
 

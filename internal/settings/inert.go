@@ -11,16 +11,15 @@ var (
 
 // The reasons why a key has no effect.
 const (
-	noClasses   = "only a JVM needs result classes"
-	noJars      = "only a JVM needs jars and main classes"
-	noJVMFlags  = "only a JVM takes these flags"
-	noHeap      = "only a JVM needs to share out its heap and spill from it"
-	noNetty     = "it tunes Netty, which only the Java version uses"
-	noPolling   = "it tunes polling, which only the Java version does"
-	noEmbedded  = "this version starts no ZooKeeper server of its own"
-	noThreads   = "this version moves a result's chunks through ZooKeeper one at a time"
-	noYARN      = "this version does not run on YARN"
-	noCombining = "this version does not combine splits; guagua.worker.number sets the number of workers"
+	noClasses  = "only a JVM needs result classes"
+	noJars     = "only a JVM needs jars and main classes"
+	noJVMFlags = "only a JVM takes these flags"
+	noHeap     = "only a JVM needs to share out its heap and spill from it"
+	noNetty    = "it tunes Netty, which only the Java version uses"
+	noPolling  = "it tunes polling, which only the Java version does"
+	noEmbedded = "this version starts no ZooKeeper server of its own"
+	noThreads  = "this version moves a result's chunks through ZooKeeper one at a time"
+	noYARN     = "this version does not run on YARN"
 )
 
 // inertKeys lists the keys of Java's Guagua that are accepted without effect,
@@ -50,7 +49,6 @@ func inertKeys() []plugins.Spec {
 
 		key(noHeap, number, "guagua.master.workeresults.memoryFraction", "guagua.master.workerresults.memoryFraction"),
 		key(noHeap, number, "guagua.data.memoryFraction"),
-		key(noHeap, text, "guagua.data.tmpfolder"),
 
 		key(noNetty, whole, "guagua.netty.sever.port", "guagua.netty.server.port"),
 		key(noNetty, whole, "guagua.cleanup.interval"),
@@ -76,8 +74,5 @@ func inertKeys() []plugins.Spec {
 		key(noYARN, size, "guagua.child.memory"),
 		key(noYARN, whole, "guagua.yarn.task.vcores"),
 		key(noYARN, whole, "guagua.yarn.status.rpc.port"),
-
-		key(noCombining, truth, "guagua.split.combinable"),
-		key(noCombining, whole, "guagua.split.maxCombinedSplitSize"),
 	}
 }

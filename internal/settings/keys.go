@@ -1,7 +1,10 @@
 package settings
 
 import (
+	"slices"
+
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/input/text"
 	"github.com/guagua-go/guagua/plugins/znode"
 )
 
@@ -39,11 +42,7 @@ var (
 	OutputFile = plugins.Text("guagua.output.file", "", "The file that receives the final result, as JSON.")
 	OutputDir  = plugins.Text("guagua.output.dir", "", "The folder that receives the rows that workers emit.")
 
-	Label     = plugins.Text("guagua.data.label", "", "The column to predict, by name or by number from 1. Empty means the last.")
-	Ignore    = plugins.List("guagua.data.ignore", "", "The columns to leave out, by name or by number from 1.")
-	Separator = plugins.Text("guagua.data.separator", "auto", "What separates columns: auto, comma, semicolon, tab, bar, space or one character.")
-	Header    = plugins.Text("guagua.data.header", "auto", "Whether the first row names the columns.", "auto", "true", "false")
-	Decimal   = plugins.Text("guagua.data.decimal", "auto", "The decimal mark in the data.", "auto", "point", "comma")
+	Label, Ignore = text.Label, text.Ignore
 
 	Timeout = plugins.Duration("guagua.task.timeout", "600000", "How long a task may go without progress, leaving out its time at the barrier.").
 		AtLeast("1ms")
@@ -68,13 +67,14 @@ var (
 
 // ownKeys lists the keys above in the order of the reference.
 func ownKeys() []plugins.Option {
-	return append([]plugins.Option{
+	return slices.Concat([]plugins.Option{
 		Name, Algorithm, Worker, Master, Workers, Iterations, WorkerHalt,
 		MasterInterceptors, WorkerInterceptors, MasterSystem, WorkerSystem,
 		Coordinator, Launcher, MasterSerializer, WorkerSerializer, Plugins,
-		Inputs, OutputFile, OutputDir, Label, Ignore, Separator, Header, Decimal,
+		Inputs, OutputFile, OutputDir,
+	}, text.Options, []plugins.Option{
 		Timeout, Attempts, CheckpointInterval, CheckpointDir, Masters,
 		MinWorkersRatio, MinWorkersTimeout, SlowThreshold, SlowIterations,
 		ResultLimit, Seed, LogLevel,
-	}, znode.Options...)
+	}, znode.Options)
 }

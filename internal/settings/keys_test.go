@@ -29,7 +29,7 @@ var javaKeys = []struct{ key, value, notice string }{
 	{"guagua.master.io.serializer", "ml.shifu.guagua.io.BytableSerializer", ""},
 	{"guagua.worker.io.serializer", "ml.shifu.guagua.io.BytableSerializer", ""},
 	{"guagua.worker.halt.enable", "true", ""},
-	{"guagua.split.combinable", "false", "combine"},
+	{"guagua.split.combinable", "false", ""},
 	{"guagua.zk.heartbeat.enabled", "false", ""},
 	{"guagua.computation.time.threshold", "40 s", ""},
 	{"guagua.min.workers.ratio", "1", ""},
@@ -50,7 +50,7 @@ var javaKeys = []struct{ key, value, notice string }{
 
 	{"guagua.min.workers.timeout", "5000", ""},
 	{"guagua.straggler.iterators", "3", ""},
-	{"guagua.split.maxCombinedSplitSize", "4294967296", "combine"},
+	{"guagua.split.maxCombinedSplitSize", "4294967296", ""},
 	{"guagua.master.number", "1", ""},
 	{"guagua.coordinator.sleep.unit", "300", "polling"},
 	{"guagua.coordinator.fixed.sleep.enable", "true", "polling"},
@@ -68,7 +68,7 @@ var javaKeys = []struct{ key, value, notice string }{
 	{"guagua.child.zkserver.opts", "-Xms512m -Xmx1024m", "JVM"},
 	{"guagua.task.timeout", "600000", ""},
 	{"guagua.data.memoryFraction", "0.5", "JVM"},
-	{"guagua.data.tmpfolder", "tmp", "JVM"},
+	{"guagua.data.tmpfolder", "tmp", ""},
 	{"mapred.child.java.opts", "-Xmx1g", "JVM"},
 }
 

@@ -3,10 +3,14 @@ package task
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/control"
+	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/text"
 )
 
 // A source is a task's input.Source.
@@ -18,6 +22,9 @@ type source struct {
 func (s *source) Lines() (input.Lines, error) {
 	t := s.task
 	if err := s.check(input.AsLines); err != nil {
+		return nil, err
+	}
+	if err := t.Spec.Plan.Attach(s.env()); err != nil {
 		return nil, err
 	}
 	lines := t.Spec.Plan.Lines(int(t.ID), t.board.Moved)
@@ -32,9 +39,16 @@ func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 	if err := s.check(input.AsTable); err != nil || s.table != nil {
 		return s.table, err
 	}
+	if err := t.Spec.Plan.Attach(s.env()); err != nil {
+		return nil, err
+	}
 	share, err := t.Spec.Plan.Load(int(t.ID), t.seat.Threads, alloc, t.board.Moved)
 	if err != nil {
 		return nil, err
+	}
+	t.addCleanup(func() { _ = share.Close() })
+	if share.Spilled() > 0 && settings.Launcher.Get(t.Spec.Settings) != "inprocess" {
+		debug.SetGCPercent(10) // or garbage could grow to the size of the rows
 	}
 	if t.Description == nil {
 		t.conn.Send(control.Report{Summary: &share.Summary})
@@ -43,8 +57,18 @@ func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.table = share.Prepare(description)
-	return s.table, nil
+	s.table, err = share.Prepare(description)
+	return s.table, err
+}
+
+func (s *source) env() text.Env {
+	t := s.task
+	env := text.Env{Plugins: t.compiled, Settings: t.Spec.Settings, Log: t.log, Seed: t.loop.Step.Task.Seed, Neighbours: t.Spec.Workers}
+	if launcher := settings.Launcher.Get(t.Spec.Settings); launcher != "local" && launcher != "inprocess" {
+		// A host shares out its memory as it does its cores.
+		env.Neighbours, env.Copies = min(env.Neighbours, runtime.NumCPU()/max(t.seat.Threads, 1)), true
+	}
+	return env
 }
 
 func (s *source) Description() (*input.Description, error) {

@@ -1,5 +1,7 @@
 package input
 
+import "errors"
+
 // A Table is one worker's rows. How they are cut into blocks depends on the
 // worker's share alone, and never on threads, timing or memory.
 type Table struct {
@@ -51,6 +53,9 @@ func (m InMemory) Reader() Reader { return func(i int) (Block, error) { return m
 // An Allocator supplies the memory that a table is parsed into, which must
 // never move. Calls to it do not overlap.
 type Allocator func(floats int) ([]float64, error)
+
+// ErrNoRoom, from an Allocator, has the rest of the rows kept elsewhere.
+var ErrNoRoom = errors.New("no room for its rows")
 
 // Each calls f for every block in order.
 func Each(blocks Blocks, f func(Block)) error {

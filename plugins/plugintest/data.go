@@ -28,7 +28,7 @@ func prepare(t testing.TB, job Job) (d *data, err error) {
 			return nil, err
 		}
 	}
-	d.plan, err = text.NewPlan(job.Inputs, job.Workers, job.Algorithm.Input, text.Options{})
+	d.plan, err = text.NewPlan(text.Env{Settings: job.Settings, Neighbours: job.Workers}, job.Inputs, job.Workers, job.Algorithm.Input)
 	if err != nil || job.Algorithm.Input.Form != input.AsTable {
 		return d, err
 	}
@@ -39,6 +39,9 @@ func prepare(t testing.TB, job Job) (d *data, err error) {
 			return nil, err
 		}
 		summaries = append(summaries, share.Summary)
+		if err := share.Close(); err != nil {
+			return nil, err
+		}
 	}
 	d.description, err = d.plan.Merge(summaries)
 	return d, err
@@ -75,7 +78,10 @@ func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.table = share.Prepare(s.description)
+		s.t.Cleanup(func() { _ = share.Close() })
+		if s.table, err = share.Prepare(s.description); err != nil {
+			return nil, err
+		}
 	}
 	return s.table, nil
 }

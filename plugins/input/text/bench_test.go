@@ -21,7 +21,7 @@ func BenchmarkTable(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			const floats = 2_000_000
 			contents := noise(floats/c.features, c.features, c.format)
-			plan, err := text.NewPlan([]string{write(b, contents)}, 1, need, text.Options{})
+			plan, err := text.NewPlan(text.Env{}, []string{write(b, contents)}, 1, need)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -35,7 +35,9 @@ func BenchmarkTable(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				share.Prepare(d)
+				if _, err := share.Prepare(d); err != nil {
+					b.Fatal(err)
+				}
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/floats, "ns/float")
 		})
@@ -45,7 +47,7 @@ func BenchmarkTable(b *testing.B) {
 func BenchmarkPlan(b *testing.B) {
 	inputs := []string{write(b, noise(1000, 50, "%.4f"))}
 	for b.Loop() {
-		if _, err := text.NewPlan(inputs, 2, classified, text.Options{}); err != nil {
+		if _, err := text.NewPlan(text.Env{}, inputs, 2, classified); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -53,7 +55,7 @@ func BenchmarkPlan(b *testing.B) {
 
 func BenchmarkLines(b *testing.B) {
 	contents := generate(1_000_000, strconv.Itoa)
-	plan, err := text.NewPlan([]string{write(b, contents)}, 1, lines, text.Options{})
+	plan, err := text.NewPlan(text.Env{}, []string{write(b, contents)}, 1, lines)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,40 +1,48 @@
 package text
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/guagua-go/guagua/plugins/input"
 )
 
-// assignSlots makes each column a feature, the label or ignored.
-func (l *layout) assignSlots(labelled bool, options Options) error {
-	index := newNameIndex(l.names(func(int) bool { return true }))
-	for _, name := range options.Ignore {
-		matches, err := l.lookUp(index, "--ignore", name)
-		if err != nil {
+// assignSlots makes each column a feature, the label, the weight or ignored.
+func (p *Plan) assignSlots() error {
+	l, settings := &p.Layout, p.env.Settings
+	label := p.Need.Label
+	if said := LabelType.Get(settings); said != "auto" {
+		label = input.Label(said)
+	}
+	if p.format.Sparse != nil {
+		return p.assignSparse(label)
+	}
+	index := newNameIndex(l.names())
+	if err := p.assignOthers(index); err != nil {
+		return err
+	}
+	if label != "" {
+		if err := p.assignLabel(index, Label.Get(settings), label); err != nil {
 			return err
-		}
-		for _, i := range matches {
-			l.Columns[i].Slot = ignoredSlot
 		}
 	}
-	if labelled {
-		if err := l.assignLabel(index, options.Label); err != nil {
-			return err
+	if err := l.mark(index, Categories.Key, Categories.Get(settings), func(c *column) {
+		if isFeature(*c) {
+			c.Kind, c.Categorical = words, true
 		}
+	}); err != nil {
+		return err
 	}
 	features := 0
 	for i := range l.Columns {
 		c := &l.Columns[i]
-		if c.Name == "" && c.Slot != ignoredSlot {
+		if c.Name == "" && used(*c) {
 			return fmt.Errorf("column %d has no name in the header, like the row numbers that pandas and R write; leave it out with --ignore %[1]d, or name it", i+1)
 		}
-		if c.Slot >= 0 {
+		if isFeature(*c) {
 			c.Slot = features
 			features++
 		}
@@ -42,33 +50,100 @@ func (l *layout) assignSlots(labelled bool, options Options) error {
 	switch {
 	case features > 0:
 		return nil
-	case len(options.Ignore) > 0:
+	case len(Ignore.Get(settings)) > 0:
 		return usagef("--ignore leaves no column to be a feature")
 	}
-	return errors.New("there is only one column, so none is left to be a feature; if there are more, set guagua.data.separator")
+	return errors.New("there is only one column, so none is left to be a feature; if there are more, set " + Separator.Key)
 }
 
-func (l *layout) assignLabel(index nameIndex, name string) error {
-	if name == "" {
-		for i, c := range slices.Backward(l.Columns) {
-			if c.Slot != ignoredSlot {
-				l.Columns[i].Slot = labelSlot
-				break
-			}
-		}
-		return nil
+func (p *Plan) assignSparse(label input.Label) error {
+	s := p.env.Settings
+	if Label.Get(s) != "" || Weight.Get(s) != "" || len(Ignore.Get(s)) > 0 || len(Categories.Get(s)) > 0 {
+		return usagef("a sparse input has no columns to choose from; leave out --label, --ignore, %s and %s", Weight.Key, Categories.Key)
 	}
-	matches, err := l.lookUp(index, "--label", name)
+	if p.Layout.Columns[0].Slot = ignoredSlot; label != "" {
+		p.Layout.setLabel(0, label)
+	}
+	return nil
+}
+
+// assignOthers marks the ignored columns and the weight.
+func (p *Plan) assignOthers(index nameIndex) error {
+	l, name := &p.Layout, Weight.Get(p.env.Settings)
+	err := l.mark(index, "--ignore", Ignore.Get(p.env.Settings), func(c *column) { c.Slot = ignoredSlot })
+	if err != nil || name == "" {
+		return err
+	}
+	i, err := l.lookUpFree(index, Weight.Key, name)
+	if err == nil {
+		l.Columns[i].Slot, l.Columns[i].Kind = weightSlot, numbers
+	}
+	return err
+}
+
+// assignLabel takes the last column that is free if it is given no name.
+func (p *Plan) assignLabel(index nameIndex, name string, label input.Label) error {
+	l := &p.Layout
+	if name != "" {
+		i, err := l.lookUpFree(index, "--label", name)
+		if err == nil {
+			l.setLabel(i, label)
+		}
+		return err
+	}
+	for i, c := range slices.Backward(l.Columns) {
+		if isFeature(c) && c.Spare {
+			return fmt.Errorf("the last column, %d, is empty in the first rows, so it may be a missing label or a separator at the end of each row; say which column is the label, as with --label %d",
+				i+1, l.count(func(c column) bool { return !c.Spare }))
+		} else if isFeature(c) {
+			l.setLabel(i, label)
+			break
+		}
+	}
+	return nil
+}
+
+func (l *layout) setLabel(index int, label input.Label) {
+	kinds := map[input.Label]kind{input.Number: numbers, input.Class: words, input.Either: undecided}
+	l.Columns[index].Slot, l.Columns[index].Kind, l.EitherLabel = labelSlot, kinds[label], label == input.Either
+}
+
+// mark changes each column that a flag names.
+func (l *layout) mark(index nameIndex, flag string, names []string, change func(*column)) error {
+	for _, name := range names {
+		matches, err := l.lookUp(index, flag, name)
+		if err != nil {
+			return err
+		}
+		for _, i := range matches {
+			change(&l.Columns[i])
+		}
+	}
+	return nil
+}
+
+// lookUpFree is lookUpOne for a column that has no other part to play.
+func (l *layout) lookUpFree(index nameIndex, flag, name string) (int, error) {
+	i, err := l.lookUpOne(index, flag, name)
+	if err != nil || isFeature(l.Columns[i]) {
+		return i, err
+	}
+	other := "--ignore"
+	if isWeight(l.Columns[i]) {
+		other = Weight.Key
+	}
+	return 0, usagef("%s %s is also in %s; take it out of one", flag, shellWord(name), other)
+}
+
+func (l *layout) lookUpOne(index nameIndex, flag, name string) (int, error) {
+	matches, err := l.lookUp(index, flag, name)
 	switch {
 	case err != nil:
-		return err
+		return 0, err
 	case len(matches) > 1:
-		return usagef("--label %s fits both column %d and column %d; give its number", shellWord(name), matches[0]+1, matches[1]+1)
-	case l.Columns[matches[0]].Slot == ignoredSlot:
-		return usagef("--label %s is also in --ignore; take it out of one", shellWord(name))
+		return 0, usagef("%s %s fits both column %d and column %d; give its number", flag, shellWord(name), matches[0]+1, matches[1]+1)
 	}
-	l.Columns[matches[0]].Slot = labelSlot
-	return nil
+	return matches[0], nil
 }
 
 // lookUp returns the columns that a flag's value names or numbers.
@@ -91,38 +166,4 @@ func (l *layout) lookUp(index nameIndex, flag, name string) ([]int, error) {
 		return nil, usagef("%s %s is not a column; did you mean %s?", flag, excerpt(name), excerpt(near))
 	}
 	return nil, usagef("%s %s is not a column; the columns are %s", flag, excerpt(name), listNames(index.names))
-}
-
-// A nameIndex finds columns by name.
-type nameIndex struct {
-	names  []string
-	folded map[string][]int
-}
-
-func newNameIndex(names []string) nameIndex {
-	index := nameIndex{names, make(map[string][]int, len(names))}
-	for i, name := range names {
-		index.folded[fold(name)] = append(index.folded[fold(name)], i)
-	}
-	return index
-}
-
-// fold goes through upper case so that letters with two lower cases, such as σ and ς, meet.
-func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
-
-// find returns the columns spelt exactly as name or, failing that, in another case.
-func (x nameIndex) find(name string) []int {
-	matches := x.folded[fold(name)]
-	exact := slices.DeleteFunc(slices.Clone(matches), func(i int) bool { return x.names[i] != name })
-	if len(exact) > 0 {
-		return exact
-	}
-	return matches
-}
-
-// nearest returns the name that is most like the given one, and whether it is close.
-func (x nameIndex) nearest(name string) (string, bool) {
-	distance := func(other string) int { return levenshtein.ComputeDistance(fold(name), fold(other)) }
-	near := slices.MinFunc(x.names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	return near, distance(near) <= (len(name)+1)/2
 }

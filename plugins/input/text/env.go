@@ -1,6 +1,10 @@
 package text
 
 import (
+	"cmp"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/guagua-go/guagua/plugins"
@@ -11,8 +15,29 @@ import (
 type Env struct {
 	// Plugins supply the stores and the formats.
 	Plugins []plugins.Plugin
-	// Settings hold the guagua.data keys, and the plugins' own.
+	// Settings hold this package's keys, and the plugins' own.
 	Settings plugins.Settings
 	// Log may be nil.
 	Log hclog.Logger
+	// Seed chooses the validation rows.
+	Seed int64
+	// Neighbours is how many workers share this host's memory, if more than one.
+	Neighbours int
+	// Copies says that this host may have its own copies of the files, so that
+	// their times cannot be compared with the plan's.
+	Copies bool
+}
+
+// budget returns the bytes that one worker's rows may take. The rest of its
+// share is for buffers, the algorithm and the job's other processes.
+func (e *Env) budget() int {
+	const forRows = 0.7
+	host := uint64(Memory.Get(e.Settings))
+	if host == 0 {
+		// Each gives 0 where there is no limit to be found.
+		machine, _ := memlimit.FromSystem()
+		container, _ := memlimit.FromCgroup()
+		host = min(cmp.Or(machine, math.MaxInt), cmp.Or(container, math.MaxInt)) / 2
+	}
+	return int(float64(host) * forRows / float64(max(e.Neighbours, 1)))
 }

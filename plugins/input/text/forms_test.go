@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/guagua-go/guagua/plugins/input/text"
 )
 
 // In these tests a form feed starts another file.
@@ -59,35 +57,40 @@ func TestFormsWithoutHeader(t *testing.T) {
 	const clean = "1.5,-2,a\n3,4.25,b\n5,6,a\n"
 	for _, contents := range []string{
 		clean, "\ufeff" + clean, "# a comment\n" + clean, "#comment\n" + clean, "My flower data,,\n" + clean, "Some flowers\n\n" + clean,
-		"1,5;-2;a\n3;4,25;b\n5;6;a", "1.5,-2,a,\n3,4.25,b,\n5,6,a,", "1.5,-2,a\f3,4.25,b\f\f5,6,a",
+		"1,5;-2;a\n3;4,25;b\n5;6;a", "1.5,-2,a\f3,4.25,b\f\f5,6,a",
 	} {
 		checkForm(t, job{need: classified}, contents, "1 2>3"+rows)
 	}
 }
 
 func TestColumnsAndSettings(t *testing.T) {
-	ignore := func(names ...string) text.Options { return text.Options{Ignore: names} }
+	ignore := func(names ...string) options { return options{Ignore: names} }
 	for _, c := range []struct {
-		options        text.Options
+		options        options
 		contents, want string
 	}{
-		{text.Options{Label: "KIND"}, "kind,x\na,1", "x>kind | 1>a"},
-		{text.Options{Label: "X"}, "x,X,y\n1,2,3", "x y>X | 1 3>2"},
-		{text.Options{Label: "1"}, "a,1.5\nb,2", "2>1 | 1.5>a | 2>b"},
-		{text.Options{Label: "1", Header: "true"}, "0,1,2\n5,6,7", "0 2>1 | 5 7>6"},
-		{text.Options{Header: "false"}, "0,1,2\n5,6,7", "1 2>3 | 0 1>2 | 5 6>7"},
-		{text.Options{Decimal: "comma"}, "1,234;a\n5,678;b", "1>2 | 1.234>a | 5.678>b"},
-		{text.Options{Decimal: "point"}, "1.234;a\n5.678;b", "1>2 | 1.234>a | 5.678>b"},
-		{text.Options{Separator: "§"}, "1§2§a", "1 2>3 | 1 2>a"},
-		{text.Options{}, "1,234;a\n0,678;b", "1>2 | 1.234>a | 0.678>b"},
-		{text.Options{}, "1,2,3\n4,5,6", "1 2>3 | 1 2>3 | 4 5>6"},
-		{text.Options{}, "0,1,a\n5,6,a", "1 2>3 | 0 1>a | 5 6>a"},
-		{text.Options{}, "7,1\n5,6\f0,1", "1>2 | 7>1 | 5>6 | 0>1"},
-		{text.Options{}, "1,cafe\u0301\n2,café", "1>2 | 1>café | 2>café"},
-		{text.Options{}, "Na,kind\n1,None", "Na>kind | 1>None"},
-		{text.Options{}, "a,b,c,2020,kind\n1,2,3,4,z", "a b c 2020>kind | 1 2 3 4>z"},
-		{text.Options{}, "gr\xf6\xdfe,kind\n1,a", "gr\ufffde>kind | 1>a"},
+		{options{Label: "KIND"}, "kind,x\na,1", "x>kind | 1>a"},
+		{options{Label: "X"}, "x,X,y\n1,2,3", "x y>X | 1 3>2"},
+		{options{Label: "1"}, "a,1.5\nb,2", "2>1 | 1.5>a | 2>b"},
+		{options{Label: "1", Header: "true"}, "0,1,2\n5,6,7", "0 2>1 | 5 7>6"},
+		{options{Header: "false"}, "0,1,2\n5,6,7", "1 2>3 | 0 1>2 | 5 6>7"},
+		{options{Decimal: "comma"}, "1,234;a\n5,678;b", "1>2 | 1.234>a | 5.678>b"},
+		{options{Decimal: "point"}, "1.234;a\n5.678;b", "1>2 | 1.234>a | 5.678>b"},
+		{options{Separator: "§"}, "1§2§a", "1 2>3 | 1 2>a"},
+		{options{}, "1,234;a\n0,678;b", "1>2 | 1.234>a | 0.678>b"},
+		{options{}, "1,2,3\n4,5,6", "1 2>3 | 1 2>3 | 4 5>6"},
+		{options{}, "0,1,a\n5,6,a", "1 2>3 | 0 1>a | 5 6>a"},
+		{options{}, "7,1\n5,6\f0,1", "1>2 | 7>1 | 5>6 | 0>1"},
+		{options{}, "1,cafe\u0301\n2,café", "1>2 | 1>café | 2>café"},
+		{options{}, "Na,kind\n1,None", "Na>kind | 1>None"},
+		{options{}, "a,b,c,2020,kind\n1,2,3,4,z", "a b c 2020>kind | 1 2 3 4>z"},
+		{options{}, "gr\xf6\xdfe,kind\n1,a", "gr\ufffde>kind | 1>a"},
 		{ignore("1"), ",x,kind\n0,1.5,a\n1,2.5,b", "x>kind | 1.5>a | 2.5>b"},
+		{options{Label: "3"}, "1.5,-2,a,\n3,4,b,\n5,6,a", "1 2>3 | 1.5 -2>a | 3 4>b | 5 6>a"},
+		{options{Label: "1"}, strings.Repeat("a,1,\n", 101) + "b,2,7", "2 3>1" + strings.Repeat(" | 1 7>a", 101) + " | 2 7>b"},
+		{options{}, "NA,NA,c\n3,4,b", "1 2>3 | 3 4>c | 3 4>b"},
+		{options{}, "#N/A,2,a\n3,4,b", "1 2>3 | 3 2>a | 3 4>b"},
+		{options{}, "\"long\r\nx\",y,kind\n1,2,\"a\n\n7,8,b\"", "long\nx y>kind | 1 2>a\n\n7,8,b"},
 		{ignore("note"), "x,kind,note\n1,a,\n2,b,\n", "x>kind | 1>a | 2>b"},
 		{ignore("4"), "1,7,a,\n2,8,b,late\n3,9,a,", "1 2>3 | 1 7>a | 2 8>b | 3 9>a"},
 		{ignore("1", "2"), "Ann,\"Rome, \"\"old\"\"\",1,a\nBob,\xff;|,2,b", "3>4 | 1>a | 2>b"},
@@ -104,15 +107,12 @@ func TestColumnsAndSettings(t *testing.T) {
 	checkForm(t, job{need: unlabelled}, "1\n2.5\n\n3", "1 | 1 | 2.5 | 3")
 	checkForm(t, job{need: unlabelled}, "net mass\n1\n2.5", "net mass | 1 | 2.5")
 	checkForm(t, job{need: unlabelled}, "1,5\n2,5", "1 2 | 1 5 | 2 5")
-	checkForm(t, job{need: unlabelled, options: text.Options{Decimal: "comma"}}, "1,5\n2,5", "1 | 1.5 | 2.5")
+	checkForm(t, job{need: unlabelled, options: options{Decimal: "comma"}}, "1,5\n2,5", "1 | 1.5 | 2.5")
 }
 
 func TestBadData(t *testing.T) {
 	const good = "x,y,kind\n1,2.5,a\n3,4,b\n"
 	for _, c := range []struct{ contents, want string }{
-		{good + "5,,a", `a.csv line 4, column 2 ("y"): the cell is empty...--ignore y`},
-		{good + "5,NA,a", `line 4, column 2..."NA" is a missing`},
-		{good + "NaN,1,a", `line 4, column 1..."NaN" is a missing`},
 		{good + "5,-inf,a", "line 4, column 2...infinite"},
 		{good + "5,1e999,a", "line 4, column 2...too large"},
 		{good + "5,0x10,a", `"0x10" is not a number`},
@@ -128,11 +128,12 @@ func TestBadData(t *testing.T) {
 		{good + "5,6", "line 4 has 2 columns where the table has 3"},
 		{good + "5", "line 4 has 1 column where"},
 		{good + "5,6,7,a", "line 4 has 4 columns where"},
-		{good + "5,6,\"a\n7,8,b\"", "line 4, column 3: a quote is not closed"},
+		{good + "5,6,\"a\n7,8,b", "line 4: a quote is not closed"},
+		{good + "5,6,\"a\n7,8,\"b\n", "line 4: a quote is not closed"},
+		{good + "5,6,\"a\n" + strings.Repeat("7,8,b\n", 200_000) + "\"", "line 4: a quote is not closed...1 MiB"},
 		{good + good, `line 4, column 1..."x" is not a number`},
-		{"\"long\nx\",y,kind\n1,2,a", "line 1: a quote is not closed"},
+		{"\"long\nx,y,kind\n1,2,a", "line 1: a quote is not closed"},
 		{"x,y,kind\ncm,kg,-\n1,2,a", `line 2, column 1..."cm"`},
-		{"home town,x,kind\nRome,1,a", `line 2, column 1 ("home town"): "Rome" is not a number...--ignore 'home town'...--label 'home town'`},
 		{"x,kind\n1,2,a\n3,4,b", "line 1 has 2 columns where the table has 3"},
 		{",x,kind\n0,1.5,a", "column 1 has no name...--ignore 1"},
 		{"1;2;a\n3;4;b\n5,6,a", "line 3 has 1 column"},
@@ -140,10 +141,8 @@ func TestBadData(t *testing.T) {
 
 		// A bad first row is not a header or a title.
 		{"1.x,2,a\n3,4,b", "line 1, column 1...guagua.data.header=true"},
+		{"dark red,,\nblue,1,a\nblue,2,b", "line 1, column 3"},
 		{"one,2,a\n3,4,b", "line 1, column 1"},
-		{"NA,2,a\n3,4,b", "line 1, column 1"},
-		{"NA,NA,c\n3,4,b", "line 1, column 1"},
-		{"#N/A,2,a\n3,4,b", "line 1, column 1"},
 		{"1.x,c\n3,b", "line 1, column 1"},
 		{"about 1.5,c\n3,b", "line 1, column 1"},
 		{"７,c\n3,b", "line 1, column 1"},
@@ -155,6 +154,9 @@ func TestBadData(t *testing.T) {
 		{"x,2020,kind\n1,2,a", "line 1, column 1...guagua.data.header=true"},
 
 		// Ambiguous.
+		{"1,2,\n3,4,\n5,6,", "the last column, 3, is empty...--label 2"},
+		{"about 1,c\n3,b", "line 1 may be"},
+		{"a,b\nc,d\ne,f", "line 1 may be"},
 		{"0,1,2\n5.5,6,1", "line 1 may be...guagua.data.header"},
 		{"0,1,2\n5.5,6,a", "line 1 may be"},
 		{"0,1,target\n5,6,a", "line 1 may be"},
@@ -169,14 +171,14 @@ func TestBadData(t *testing.T) {
 		{"5,6,a\f" + good, "b.csv has a header and...a.csv has none"},
 		{good + "\fx,z,kind\n1,2,a", `b.csv differs..."z"`},
 		{good + "\fx,X,kind\n1,2,a", "b.csv differs...more than one column"},
-		{good + "\fkind,y,x\na,1,?", `b.csv line 2, column 3 ("x")`},
+		{good + "\fkind,y,x\na,1,x", `b.csv line 2, column 3 ("x")`},
 		{"1,2,a\n3,4,b\f5,a", "b.csv line 1 has 2 columns"},
 
 		{"", "the input is empty"},
 		{strings.Repeat("#\n", 100_001) + good, "100000 comment lines"},
 		{"x,y\n", "no rows"},
 		{"\n\n,,\f# nothing", "no rows"},
-		{"\x1f\x8b\x08", "a.csv is compressed with gzip"},
+		{"\x1f\x8b\x08", "a.csv is cut short"},
 		{"1\x00,\x002\x00", "a.csv is binary"},
 		{"1e200,a\n-1e200,b", "column 1: its values are so large...--ignore 1"},
 		{"1e-200,a\n2e-200,b", "column 1: its values differ by so little"},
@@ -191,13 +193,13 @@ func TestBadData(t *testing.T) {
 }
 
 func TestHeaderOfWrongWidthCostsNoRow(t *testing.T) {
-	_, err := job{need: classified, options: text.Options{Header: "true"}}.read(write(t, "x,kind\n7,2.5,a\n3,4,b\n5,6,a"))
+	_, err := job{need: classified, options: options{Header: "true"}}.read(write(t, "x,kind\n7,2.5,a\n3,4,b\n5,6,a"))
 	wantError(t, err, false, "line 1 has 2 columns")
 }
 
 func TestBadOptions(t *testing.T) {
 	folder := write(t, "length,Mass,mass,species\n1,2,3,a")
-	for want, options := range map[string]text.Options{
+	for want, o := range map[string]options{
 		`did you mean "species"?`:    {Label: "speceis"},
 		`--ignore "id"..."length"`:   {Ignore: []string{"id"}},
 		"numbered from 1 to 4":       {Label: "0"},
@@ -206,12 +208,10 @@ func TestBadOptions(t *testing.T) {
 		"leaves no column":           {Ignore: []string{"length", "MASS"}},
 		"no header was found":        {Label: "species", Header: "false"},
 		"guagua.data.separator":      {Separator: "::"},
-		"guagua.data.header":         {Header: "yes"},
-		"guagua.data.decimal":        {Decimal: "dot"},
 	} {
-		_, err := job{need: classified, options: options}.read(folder)
+		_, err := job{need: classified, options: o}.read(folder)
 		wantError(t, err, true, want)
 	}
-	_, err := job{need: unlabelled, options: text.Options{Label: "species"}}.read(folder)
+	_, err := job{need: unlabelled, options: options{Label: "species"}}.read(folder)
 	wantError(t, err, true, "--ignore species")
 }

@@ -3,13 +3,18 @@ package text_test
 import (
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/text"
 )
@@ -38,21 +43,60 @@ func writeFile(t testing.TB, path, content string) {
 	}
 }
 
+// options are the commonest settings.
+type options struct {
+	Label, Separator, Header, Decimal string
+	Ignore                            []string
+}
+
 // A job reads a table as a real one does, with its messages serialized.
 type job struct {
 	need             input.Need
-	options          text.Options
+	options          options
+	settings         plugins.Settings
+	plugins          []plugins.Plugin
+	seed             int64
+	log              io.Writer
 	workers, threads int
 	alloc            input.Allocator
 }
 
-// read returns the blocks of all workers as one table.
+func (j job) env() text.Env {
+	o := j.options
+	env := text.Env{Plugins: j.plugins, Seed: j.seed, Settings: plugins.Settings{
+		text.Label.Key: o.Label, text.Ignore.Key: plugins.JoinList(o.Ignore),
+		text.Separator.Key: o.Separator, text.Header.Key: o.Header, text.Decimal.Key: o.Decimal,
+	}}
+	maps.DeleteFunc(env.Settings, func(_, value string) bool { return value == "" })
+	maps.Copy(env.Settings, j.settings)
+	if j.log != nil {
+		env.Log = hclog.New(&hclog.LoggerOptions{Output: j.log})
+	}
+	return env
+}
+
+// with returns j with more settings, each written as key=value without "guagua.data.".
+func (j job) with(pairs ...string) job {
+	old := j.settings
+	j.settings = plugins.Settings{}
+	maps.Copy(j.settings, old)
+	for _, pair := range pairs {
+		key, value, _ := strings.Cut(pair, "=")
+		j.settings["guagua.data."+key] = value
+	}
+	return j
+}
+
+// read returns copies of the blocks of all workers as one table.
 func (j job) read(path string) (*input.Table, error) {
-	plan, err := text.NewPlan([]string{path}, max(j.workers, 1), j.need, j.options)
+	made, err := text.NewPlan(j.env(), []string{path}, max(j.workers, 1), j.need)
 	if err != nil {
 		return nil, err
 	}
-	plan = send(plan)
+	plan := send(made)
+	if err := plan.Attach(j.env()); err != nil {
+		return nil, err
+	}
 	shares, summaries := make([]*text.Share, plan.Workers), make([]text.Summary, plan.Workers)
 	for i := range shares {
 		if shares[i], err = plan.Load(i+1, j.threads, j.alloc, nil); err != nil {
@@ -64,12 +108,30 @@ func (j job) read(path string) (*input.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &input.Table{Description: *d}
+	var blocks, validation input.InMemory
 	for _, share := range shares {
-		blocks, _ := table.Blocks.(input.InMemory)
-		table.Blocks = append(blocks, share.Prepare(d).Blocks.(input.InMemory)...)
+		defer share.Close()
+		table, err := share.Prepare(d)
+		if err == nil {
+			err = errors.Join(collect(&blocks, table.Blocks), collect(&validation, table.Validation))
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return table, nil
+	return &input.Table{Description: *d, Blocks: blocks, Validation: validation}, nil
+}
+
+// collect appends blocks, and copies those that are not in memory.
+func collect(all *input.InMemory, blocks input.Blocks) error {
+	_, lasting := blocks.(input.InMemory)
+	return input.Each(blocks, func(b input.Block) {
+		if !lasting {
+			b.Features, b.Labels, b.Weights = slices.Clone(b.Features), slices.Clone(b.Labels), slices.Clone(b.Weights)
+			b.Offsets, b.Indices = slices.Clone(b.Offsets), slices.Clone(b.Indices)
+		}
+		*all = append(*all, b)
+	})
 }
 
 func (j job) mustRead(t testing.TB, path string) *input.Table {
@@ -91,23 +153,32 @@ func send[T any](value T) (received T) {
 
 // show prints a table like "x y>kind | 1 2>a | 3 4>b".
 func show(table *input.Table) string {
-	var names []string
-	for _, f := range table.Features {
-		names = append(names, f)
-	}
-	rows := []string{strings.TrimSuffix(strings.Join(names, " ")+">"+table.Label, ">")}
-	for _, b := range table.Blocks.(input.InMemory) {
+	names := table.Features
+	return strings.Join(append([]string{strings.TrimSuffix(strings.Join(names, " ")+">"+table.Label, ">")}, showRows(table, table.Blocks)...), " | ")
+}
+
+// showRows prints a sparse row like "[0 4] 1 2>a", and a weight like "1 2>a*3".
+func showRows(table *input.Table, blocks input.Blocks) (rows []string) {
+	for _, b := range blocks.(input.InMemory) {
 		for i := range b.Rows {
-			row := strings.Trim(fmt.Sprint(b.Features[i*len(names):][:len(names)]), "[]")
+			row, from, to := "", i*table.Width(), (i+1)*table.Width()
+			if b.Offsets != nil {
+				from, to = int(b.Offsets[i]), int(b.Offsets[i+1])
+				row = fmt.Sprint(b.Indices[from:to], " ")
+			}
+			row += strings.Trim(fmt.Sprint(b.Features[from:to]), "[]")
 			if table.Classes != nil {
 				row += ">" + table.Classes[int(b.Labels[i])]
 			} else if b.Labels != nil {
 				row += fmt.Sprint(">", b.Labels[i])
 			}
+			if b.Weights != nil {
+				row += fmt.Sprint("*", b.Weights[i])
+			}
 			rows = append(rows, row)
 		}
 	}
-	return strings.Join(rows, " | ")
+	return rows
 }
 
 // wantError checks that err has each of the parts that "..." separates, and whose fault it is.

@@ -3,8 +3,6 @@ package text
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 )
@@ -18,123 +16,151 @@ type layout struct {
 	// Orders has, for each file, the index in Columns of each of its own
 	// columns, or nothing if they come in the same order.
 	Orders [][]int
+	// EitherLabel says that the label's values are to decide what it is.
+	EitherLabel bool
 }
 
 type column struct {
 	Name string
-	// Slot is the column's index among the features, or one of the constants below.
+	// Slot is the column's place in a parsed row, or one of the constants below.
 	Slot int
+	Kind kind
+	// Categorical is set if the user or a model says that it holds categories.
+	Categorical bool
+	// Spare is set if it has no header and starts out empty, like all columns
+	// after it, so that it may be no more than a separator at the end of a row.
+	Spare bool
+	// Kept is set if a stream wants its text.
+	Kept bool
 }
 
 const (
-	labelSlot   = -1
-	ignoredSlot = -2
+	labelSlot = -1 - iota
+	weightSlot
+	ignoredSlot
 )
 
-// column returns what a file has at an index.
-func (l *layout) column(file, index int) column {
-	if order := l.Orders[file]; len(order) > 0 {
-		index = order[index]
+func used(c column) bool      { return c.Slot != ignoredSlot }
+func isFeature(c column) bool { return c.Slot >= 0 }
+func isLabel(c column) bool   { return c.Slot == labelSlot }
+func isWeight(c column) bool  { return c.Slot == weightSlot }
+
+// A kind is how a column's cells are read.
+type kind int
+
+const (
+	undecided kind = iota // left to the sample
+	numbers
+	words
+	// open takes each cell as it comes, because the sample had only missing ones.
+	open
+)
+
+// decideKinds gives each undecided column the kind that most of the distinct
+// cells in a sample have.
+func (l *layout) decideKinds(sample sampler) error {
+	seen := make([]map[string]bool, len(l.Columns))
+	quantities := make([]int, len(l.Columns))
+	err := sample(func(i int, cell []byte) {
+		switch {
+		case l.Columns[i].Kind != undecided, !used(l.Columns[i]), dialect.Missing(cell), seen[i][string(cell)]:
+		case quantities[i] > 2*len(seen[i])/3+8: // enough to tell
+		default:
+			if seen[i] == nil {
+				seen[i] = map[string]bool{}
+			}
+			if seen[i][string(cell)] = true; dialect.Quantity(cell) {
+				quantities[i]++
+			}
+		}
+	})
+	for i := range l.Columns {
+		switch c := &l.Columns[i]; {
+		case c.Kind != undecided:
+		case len(seen[i]) == 0 && isFeature(*c):
+			c.Kind = open
+		case 2*quantities[i] >= len(seen[i]):
+			c.Kind = numbers
+		default:
+			c.Kind = words
+		}
 	}
-	return l.Columns[index]
+	return err
 }
 
-// names returns the names of the columns whose slots pass the test.
-func (l *layout) names(test func(slot int) bool) []string {
-	var names []string
-	for _, c := range l.Columns {
-		if test(c.Slot) {
-			names = append(names, c.Name)
-		}
+// name gives the layout its columns.
+func (l *layout) name(names []string) {
+	for _, name := range names {
+		l.Columns = append(l.Columns, column{Name: name})
+	}
+}
+
+func (l *layout) names() []string {
+	names := make([]string, len(l.Columns))
+	for i, c := range l.Columns {
+		names[i] = c.Name
 	}
 	return names
 }
 
-func (l *layout) features() []string { return l.names(func(slot int) bool { return slot >= 0 }) }
-
-// label returns the name of the label column, or "" if there is none.
-func (l *layout) label() string {
-	return strings.Join(l.names(func(slot int) bool { return slot == labelSlot }), "")
+// index returns where in Columns a file's own column is.
+func (l *layout) index(file, own int) int {
+	if order := l.Orders[file]; len(order) > 0 {
+		return order[own]
+	}
+	return own
 }
 
-func (l *layout) describe() string {
-	header := "no header"
+// own is the inverse of index.
+func (l *layout) own(file, index int) int {
+	if order := l.Orders[file]; len(order) > 0 {
+		return slices.Index(order, index)
+	}
+	return index
+}
+
+func (l *layout) count(test func(column) bool) (n int) {
+	for _, c := range l.Columns {
+		if test(c) {
+			n++
+		}
+	}
+	return n
+}
+
+// label returns the index of the label column, or -1.
+func (l *layout) label() int { return slices.IndexFunc(l.Columns, isLabel) }
+
+func (l *layout) describeDialect() string {
 	if l.Header {
-		header = "a header"
+		return l.Dialect.String() + ", a header"
 	}
-	line := fmt.Sprintf("%v, %s; %s: %s", l.Dialect, header, plural(len(l.Columns), "column"), plural(len(l.features()), "feature"))
-	if label := l.label(); label != "" {
-		line += ", label " + l.refer(label)
+	return l.Dialect.String() + ", no header"
+}
+
+func (l *layout) describeColumns() string {
+	line := plural(len(l.Columns), "column") + ": " + plural(l.count(isFeature), "feature")
+	if n := l.count(func(c column) bool { return isFeature(c) && c.Kind == words }); n > 0 {
+		line += fmt.Sprintf(" (%d of text)", n)
 	}
-	if ignored := l.names(func(slot int) bool { return slot == ignoredSlot }); len(ignored) > 0 {
-		line += fmt.Sprintf(", %d ignored", len(ignored))
+	if i := l.label(); i >= 0 {
+		line += ", label " + l.refer(i)
+	}
+	if i := slices.IndexFunc(l.Columns, isWeight); i >= 0 {
+		line += ", weight " + l.refer(i)
+	}
+	if ignored := len(l.Columns) - l.count(used); ignored > 0 {
+		line += fmt.Sprintf(", %d ignored", ignored)
 	}
 	return line
 }
 
-// refer returns the words for the column of the given name.
-func (l *layout) refer(name string) string {
+// refer returns the words for a column.
+func (l *layout) refer(index int) string {
 	if l.Header {
-		name = excerpt(name)
+		return "column " + excerpt(l.Columns[index].Name)
 	}
-	return "column " + name
-}
-
-// planTable decides the layout, and moves each file's Start to its first row.
-func (p *Plan) planTable(settings dialect.Settings, options Options) error {
-	sample, err := dialect.NewSample(p.Files, settings)
-	if err != nil {
-		return err
-	}
-	l := &p.Layout
-	first, header, err := p.readTops(sample)
-	if err != nil {
-		return err
-	}
-	l.Header, l.Columns = header != nil, make([]column, sample.Width)
-	for i := range l.Columns {
-		if l.Columns[i].Name = strconv.Itoa(i + 1); l.Header {
-			l.Columns[i].Name = header[i]
-		}
-	}
-	if err := l.assignSlots(p.Need.Label != "", options); err != nil {
-		return fmt.Errorf("%s: %w", first, err)
-	}
-	err = sample.DecideMark(func(file, index int) bool { return l.column(file, index).Slot != ignoredSlot })
-	l.Dialect = sample.Dialect
-	return err
-}
-
-// readTops fills in each file's Start and order. It returns the name and the
-// header of the first file that is not blank.
-func (p *Plan) readTops(sample *dialect.Sample) (first string, header []string, err error) {
-	p.Layout.Orders = make([][]int, len(p.Files))
-	for i := range p.Files {
-		file := &p.Files[i]
-		top, err := sample.Top(i)
-		if err != nil {
-			return "", nil, err
-		}
-		file.Start = top.Start
-		switch {
-		case top.Blank:
-		case first == "":
-			first, header = file.Name, top.Names
-		case header == nil && top.Names != nil:
-			return "", nil, fmt.Errorf("%s has a header and %s has none; give every file a header, or none", file.Name, first)
-		case header != nil && top.Names == nil:
-			return "", nil, fmt.Errorf("%s does not start with a header of %s, as %s does; give every file the same columns and separator, and a header",
-				file.Name, plural(len(header), "column"), first)
-		default:
-			if p.Layout.Orders[i], err = matchHeader(header, top.Names); err != nil {
-				return "", nil, fmt.Errorf("the header of %s differs from that of %s: %w", file.Name, first, err)
-			}
-		}
-	}
-	if first == "" {
-		return "", nil, p.noRows()
-	}
-	return first, header, nil
+	return "column " + l.Columns[index].Name
 }
 
 // matchHeader returns the index in want of each of the names, or nil if they
@@ -142,6 +168,9 @@ func (p *Plan) readTops(sample *dialect.Sample) (first string, header []string, 
 func matchHeader(want, names []string) ([]int, error) {
 	if slices.Equal(want, names) {
 		return nil, nil
+	}
+	if len(want) != len(names) {
+		return nil, fmt.Errorf("it has %s, not %d; give every file the same columns", plural(len(names), "column"), len(want))
 	}
 	index := newNameIndex(want)
 	order, taken := make([]int, len(names)), make([]bool, len(want))

@@ -14,13 +14,13 @@ import (
 )
 
 func readLines(workers int, inputs ...string) ([]string, error) {
-	plan, err := text.NewPlan(inputs, workers, lines, text.Options{})
+	plan, err := text.NewPlan(text.Env{}, inputs, workers, lines)
 	if err != nil {
 		return nil, err
 	}
 	var all []string
 	for worker := 1; worker <= workers; worker++ {
-		reader := send(plan).Lines(worker, nil)
+		reader := plan.Lines(worker, nil)
 		defer reader.Close()
 		for line, err := reader.Next(); err != io.EOF; line, err = reader.Next() {
 			if err != nil {
@@ -55,7 +55,7 @@ func TestInputs(t *testing.T) {
 	}
 	for inputs, want := range map[string]string{
 		"": "no input", "gone": "gone: file does not exist", "*.csv": "*.csv has no files", "[": "syntax error",
-		"deep": "deep/1 is a folder", "pipe": "is a pipe", "in in/a": "twice", "in link": "twice", "hdfs://a/b": "not a local path",
+		"deep": "deep/1 is a folder", "pipe": "is a pipe", "in in/a": "twice", "in link": "twice", "hdfs://a/b": "no store serves hdfs",
 	} {
 		_, err := readLines(2, strings.Fields(inputs)...)
 		wantError(t, err, true, want)
@@ -83,7 +83,7 @@ func TestManySmallFiles(t *testing.T) {
 func TestChangedFile(t *testing.T) {
 	for _, c := range []struct{ before, after string }{{"1\n2\n", "1\n"}, {"1\n", "1\n2\n"}, {"", "1\n"}} {
 		folder := write(t, c.before, "3\n")
-		plan, err := text.NewPlan([]string{folder}, 1, lines, text.Options{})
+		plan, err := text.NewPlan(text.Env{}, []string{folder}, 1, lines)
 		if err != nil {
 			t.Fatal(err)
 		}

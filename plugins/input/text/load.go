@@ -3,18 +3,19 @@ package text
 import (
 	"errors"
 	"fmt"
-	"io"
-	"sync"
+	"slices"
 
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/slab"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/spill"
 )
 
 // Load parses the rows of a worker, counted from 1, into memory from alloc or,
-// if that is nil, ordinary memory. What alloc returns must not move later.
-// Progress, if it is not nil, is called for every chunk read. Both may be
-// called from any goroutine. Of several bad rows, Load reports the first.
+// if that is nil, ordinary memory, and past the budget onto disk. What alloc
+// returns must not move later. Progress, if it is not nil, is called for every
+// chunk read. Both may be called from any goroutine. Of several bad rows, Load
+// reports the first that it may not skip.
 func (p *Plan) Load(worker, threads int, alloc input.Allocator, progress func()) (*Share, error) {
 	if p.Need.Form != input.AsTable {
 		return nil, errors.New("the input was not planned as a table")
@@ -23,99 +24,77 @@ func (p *Plan) Load(worker, threads int, alloc input.Allocator, progress func())
 	if err != nil {
 		return nil, err
 	}
-	var size int64
-	for _, piece := range pieces {
-		size += piece.Size()
+	l, size := &p.Layout, source.Size(pieces)
+	s := &Share{
+		Summary:      Summary{Moments: make([]moments, l.count(isFeature)), Tallies: make([]tally, len(l.Columns))},
+		plan:         p,
+		threads:      max(1, min(threads, int(size/source.ChunkSize)+1)),
+		alloc:        alloc,
+		memory:       slab.New(p.env.budget()),
+		disk:         &spill.File{Folder: SpillFolder.Get(p.env.Settings)},
+		vocabularies: make([]vocabulary, len(l.Columns)),
 	}
-	threads = max(1, min(threads, int(size/source.ChunkSize)+1))
-	l := &loader{
-		plan:   p,
-		memory: slab.New(alloc, size),
-		reader: source.NewReader(pieces, source.ChunkSize, progress),
-		latest: make(chan error, 1),
-		share:  &Share{need: p.Need, threads: threads},
+	if p.format.Sparse != nil || slices.ContainsFunc(l.Columns, func(c column) bool { return isFeature(c) && (c.Kind == words || c.Spare) }) {
+		alloc = nil // it is for the rows that these will be expanded to
 	}
-	defer l.reader.Close()
-	l.latest <- nil
-	inParallel(threads, func(int) { l.work() })
-	if err := <-l.latest; err != io.EOF {
-		return nil, err
+	s.memory.Expect(size, alloc)
+	if err := runPipeline(p.chunks(pieces, progress), s.threads, s.newLoader); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
-	l.share.Summary.Classes = l.classes.names
-	return l.share, nil
+	return s, nil
 }
 
-func inParallel(threads int, work func(thread int)) {
-	var others sync.WaitGroup
-	for thread := 1; thread < threads; thread++ {
-		others.Go(func() { work(thread) })
-	}
-	work(0)
-	others.Wait()
-}
-
-// A loader reads chunks in order, parses them in parallel, and adds them to
-// the share in order again, so that threads and timing change nothing.
+// A loader is the stage that adds chunks to a share.
 type loader struct {
-	plan   *Plan
-	memory *slab.Carver
-
-	mu      sync.Mutex
-	reader  *source.Reader
-	readErr error
-	latest  chan error // receives the outcome of all chunks up to the last one read
-
-	// These belong to the thread that has received the previous chunk's outcome.
-	share   *Share
-	classes dictionary
+	*parser
+	to    *Share
+	gauge gauge
 }
 
-// work parses chunks until the first error, which is io.EOF if all goes well.
-func (l *loader) work() {
-	parser := newParser(l.plan, l.memory)
-	var buffer []byte
-	for {
-		outcome := make(chan error, 1)
-		chunk, previous, err := l.read(buffer, outcome)
-		if err == nil {
-			buffer, err = chunk.Text, parser.parse(chunk)
-		}
-		if earlier := <-previous; earlier != nil {
-			err = earlier
-		} else if err == nil {
-			err = l.add(parser)
-		} else if bad, ok := errors.AsType[*badRow](err); ok {
-			err = l.plan.explain(chunk, bad)
-		}
-		if outcome <- err; err != nil {
-			return
-		}
-	}
+func (s *Share) newLoader(int) stage {
+	p, settings := newParser(s.plan, s.vocabularies), s.plan.env.Settings
+	p.memory, p.patience, p.share = s.memory, SkipRows.Get(settings), ValidationShare.Get(settings)
+	return &loader{parser: p, to: s}
 }
 
-// read returns the next chunk, and where the outcome of those before it will come.
-func (l *loader) read(buffer []byte, outcome chan error) (chunk source.Chunk, previous <-chan error, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	previous, l.latest = l.latest, outcome
-	if l.readErr == nil {
-		chunk, l.readErr = l.reader.Next(buffer)
+// work measures the rows while they are in cache.
+func (l *loader) work(c *chunk) error {
+	err := l.parse(c)
+	l.gauge.features = l.gauge.features[:0]
+	if b := l.parts[training].Block; err == nil && b.Rows > 0 && l.width > 0 {
+		l.gauge.measure(b, l.marked)
 	}
-	return chunk, previous, l.readErr
+	return err
 }
 
-// add appends the block that a parser has just made.
-func (l *loader) add(p *parser) error {
-	if p.block.Rows == 0 {
-		return nil
-	}
-	if l.plan.Need.Label == input.Class {
-		relabel(p.block.Labels, l.classes.addAll(p.classes))
-		if err := l.plan.checkClassCount(len(l.classes.names)); err != nil {
-			return fmt.Errorf("%s: %w", p.file.Name, err)
+func (l *loader) finish() error {
+	summary := &l.to.Summary
+	for _, bad := range l.bad {
+		if summary.Skipped++; summary.Skipped > int64(l.patience) {
+			return l.plan.tooManyBadRows(l.explain(bad))
+		} else if len(summary.Examples) < mostExamples {
+			summary.Examples = append(summary.Examples, l.explain(bad).Error())
 		}
 	}
-	l.share.Summary.Moments.merge(&p.moments)
-	l.share.blocks = append(l.share.blocks, p.block)
-	return nil
+	for j, m := range l.gauge.features {
+		summary.Moments[j].merge(m)
+	}
+	for which := range l.parts {
+		if l.parts[which].Rows == 0 {
+			continue
+		}
+		summary.add(l.parser, which)
+		if err := l.to.keep(which, &l.parts[which]); err != nil {
+			return err
+		}
+	}
+	return l.plan.checkLimits(summary)
+}
+
+// tooManyBadRows adds the setting's part to the explanation of a bad row.
+func (p *Plan) tooManyBadRows(example error) error {
+	if limit := SkipRows.Get(p.env.Settings); limit > 0 {
+		return fmt.Errorf("more rows are bad than the %d that %s allows, such as %w", limit, SkipRows.Key, example)
+	}
+	return fmt.Errorf("%w (%s skips bad rows)", example, SkipRows.Key)
 }

@@ -138,7 +138,7 @@ func TestAllocator(t *testing.T) {
 
 func TestPlanAndProgress(t *testing.T) {
 	folder := write(t, "id;x;kind\n1;2,5;a\n", "id;x;kind\n2;3;b\n")
-	plan, err := text.NewPlan([]string{folder}, 1, classified, text.Options{Ignore: []string{"id"}})
+	plan, err := text.NewPlan(job{}.with("ignore=id").env(), []string{folder}, 1, classified)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +169,7 @@ func TestSharedData(t *testing.T) {
 			t.Errorf("%s: got %s; want %s", path, got, want)
 		}
 	}
-	_, err := job{need: classified, options: text.Options{Label: "1"}}.read(filepath.Join(data, "guagua/nn"))
+	_, err := job{need: classified, options: options{Label: "1"}}.read(filepath.Join(data, "guagua/nn"))
 	wantError(t, err, false, "a.txt line 13 has 153 columns where the table has 102")
 }
 

@@ -3,78 +3,106 @@ package text
 import (
 	"errors"
 	"math"
-	"slices"
 
+	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/vec"
 )
 
-// moments are the statistics of some rows, by feature. They are kept relative
-// to the first row, so that a large offset, as in timestamps, costs no accuracy.
+// moments are the statistics of some of a feature's numbers. They are kept
+// relative to the first, so that a large offset, as in timestamps, costs no accuracy.
 type moments struct {
-	Rows    int64
-	First   []float64
-	Mean    []float64 // less First
-	Squares []float64 // summed, of the distances from the mean
-	Varies  []bool    // even by so little that the squares underflow
+	Weight  float64
+	First   float64
+	Mean    float64 // less First
+	Squares float64 // summed, of the distances from the mean
+	Varies  bool    // even by so little that the squares underflow
 }
 
-// measure sets m to the statistics of one or more rows.
-func (m *moments) measure(rows []float64, width int) {
-	if m.First == nil {
-		m.Mean, m.Squares, m.Varies = make([]float64, width), make([]float64, width), make([]bool, width)
-	}
-	m.Rows, m.First = int64(len(rows)/width), rows[:width]
-	clear(m.Mean)
-	clear(m.Squares)
-	vec.Moments(m.Mean, m.Squares, rows, m.First)
-	for i, sum := range m.Mean {
-		m.Varies[i] = m.Squares[i] != 0 || varies(rows[i:], width)
-		m.Mean[i] = sum / float64(m.Rows)
-		m.Squares[i] -= sum * m.Mean[i]
-	}
+// A gauge measures dense raw blocks.
+type gauge struct {
+	features      []moments
+	sums, squares []float64
 }
 
-func varies(column []float64, stride int) bool {
-	for i := stride; i < len(column); i += stride {
-		if column[i] != column[0] {
-			return true
+// measure sets g.features. Marked are those that may have values that are no numbers.
+func (g *gauge) measure(b input.Block, marked []bool) {
+	width := len(marked)
+	g.features, g.sums, g.squares = resize(g.features, width), resize(g.sums, width), resize(g.squares, width)
+	clear(g.sums)
+	clear(g.squares)
+	if b.Weights == nil {
+		vec.Moments(g.sums, g.squares, b.Features, b.Features[:width])
+	}
+	for j, sum := range g.sums {
+		if b.Weights != nil || marked[j] || g.squares[j] == 0 {
+			g.features[j] = measureColumn(b.Features[j:], width, b.Weights)
+		} else {
+			g.features[j] = fromSums(float64(b.Rows), b.Features[j], sum, g.squares[j], true)
 		}
 	}
-	return false
 }
 
-// merge adds other rows to m, by the pairwise formula of Chan, Golub and LeVeque.
-func (m *moments) merge(other *moments) {
-	if other.Rows == 0 {
+func measureColumn(values []float64, stride int, weights []float64) moments {
+	var total, first, sum, squares float64
+	varies := false
+	for i, at := 0, 0; at < len(values); i, at = i+1, at+stride {
+		value, weight := values[at], 1.0
+		if weights != nil {
+			weight = weights[i]
+		}
+		if math.IsNaN(value) || weight == 0 {
+			continue
+		}
+		if total == 0 {
+			first = value
+		}
+		distance := value - first
+		total, sum, squares = total+weight, sum+weight*distance, squares+weight*distance*distance
+		varies = varies || distance != 0
+	}
+	if total == 0 {
+		return moments{}
+	}
+	return fromSums(total, first, sum, squares, varies)
+}
+
+// fromSums takes the sums of the distances from first, and of their squares.
+func fromSums(weight, first, sum, squares float64, varies bool) moments {
+	mean := sum / weight
+	return moments{weight, first, mean, squares - sum*mean, varies}
+}
+
+// merge adds other numbers to m, by the pairwise formula of Chan, Golub and LeVeque.
+func (m *moments) merge(other moments) {
+	if other.Weight == 0 {
 		return
 	}
-	if m.Rows == 0 {
-		*m = moments{other.Rows, slices.Clone(other.First), slices.Clone(other.Mean), slices.Clone(other.Squares), slices.Clone(other.Varies)}
+	if m.Weight == 0 {
+		*m = other
 		return
 	}
-	weight := float64(other.Rows) / float64(m.Rows+other.Rows)
-	for i := range m.First {
-		gap := (other.First[i] - m.First[i]) + (other.Mean[i] - m.Mean[i])
-		m.Mean[i] += gap * weight
-		m.Squares[i] += other.Squares[i] + gap*gap*weight*float64(m.Rows)
-		m.Varies[i] = m.Varies[i] || other.Varies[i] || other.First[i] != m.First[i]
-	}
-	m.Rows += other.Rows
+	share := other.Weight / (m.Weight + other.Weight)
+	gap := (other.First - m.First) + (other.Mean - m.Mean)
+	m.Mean += gap * share
+	m.Squares += other.Squares + gap*gap*share*m.Weight
+	m.Varies = m.Varies || other.Varies || other.First != m.First
+	m.Weight += other.Weight
 }
 
 // leastVariance is far enough above underflow that lost squares do not show.
 const leastVariance = 1e-290
 
-// feature returns the mean and the population's deviation of one feature.
-func (m *moments) feature(i int) (mean, deviation float64, err error) {
-	variance := m.Squares[i] / float64(m.Rows)
+// feature returns the mean and the population's deviation over rows of the
+// given weight, of which those that m lacks are filled with the mean.
+func (m *moments) feature(weight float64) (mean, deviation float64, err error) {
+	variance := m.Squares / weight
 	switch {
-	case !m.Varies[i]:
-		return m.First[i], 0, nil
+	case !m.Varies:
+		return m.First, 0, nil
 	case math.IsNaN(variance) || math.IsInf(variance, 0):
 		return 0, 0, errors.New("its values are so large that their squares overflow")
 	case variance < leastVariance:
 		return 0, 0, errors.New("its values differ by so little that their squares underflow")
 	}
-	return m.First[i] + m.Mean[i], math.Sqrt(variance), nil
+	return m.First + m.Mean, math.Sqrt(variance), nil
 }

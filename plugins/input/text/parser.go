@@ -1,79 +1,141 @@
 package text
 
 import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/format"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/slab"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/spill"
 )
 
-// A parser turns chunks into blocks, on one thread.
+// A parser turns chunks into raw blocks, on one thread. A raw block has one
+// value for each feature column, which may be missing or a word.
 type parser struct {
-	plan     *Plan
-	dialect  dialect.Dialect
-	memory   *slab.Carver
-	features int
+	plan    *Plan
+	decoder decoder
+	// memory, which may be nil, supplies blocks that outlast the next chunk.
+	memory       *slab.Carver
+	vocabularies []vocabulary // by column
+	// patience is how many bad rows a chunk may have before the parser stops.
+	patience int
+	// share is the share of the rows to hold back.
+	share float64
 
-	file      *source.File
-	steps     []step // for each column of file
-	lines     [][]byte
-	spellings map[string]int // indices in classes
+	width              int
+	labelled, weighted bool
+	spellings          []map[string]float64 // by column
+	file               *source.File
+	steps              []step // for each column of file
 
-	// What the last chunk held. A class label is an index in classes.
-	block   input.Block
-	moments moments
-	classes []string
+	chunk    *chunk
+	offsets  []int64 // of the chunk's rows in their file
+	heldBack []bool  // likewise
+	row      row
+
+	// What the last chunk held.
+	parts  [2]part
+	bad    []badRow
+	marked []bool // by slot, whether it may have a value that is no number
 }
+
+// A decoder is what a parser needs to know of a format.
+type decoder interface {
+	// find appends the offsets of the chunk's rows, and returns how many of them may be good.
+	find() int
+	// decode fills in the parser's row from row i, or says which column is wrong.
+	decode(i int) (column int, err error)
+	// cell returns the text of one cell of row i.
+	cell(i, column int) []byte
+}
+
+// wholeRow is the column of an error that belongs to none.
+const wholeRow = -1
+
+var (
+	errNoRow    = errors.New("not a row")
+	errMissing  = errors.New("missing")
+	errNegative = errors.New("a negative weight; correct it")
+)
 
 // A step says where a column goes.
 type step struct {
-	slot int
-	run  int // how many features, from this one on, go to adjacent slots
+	column
+	index int // in the layout
+	run   int // how many numeric features, from this one on, go to adjacent slots
 }
 
-func newParser(plan *Plan, memory *slab.Carver) *parser {
-	return &parser{
-		plan:      plan,
-		dialect:   plan.Layout.Dialect,
-		memory:    memory,
-		features:  len(plan.Layout.features()),
-		steps:     make([]step, len(plan.Layout.Columns)),
-		spellings: map[string]int{},
-	}
+type row struct {
+	features      []float64
+	label, weight float64
+	sparse        format.SparseRow
 }
 
-// parse makes a block of the chunk's rows, and measures it while it is in cache.
-func (p *parser) parse(chunk source.Chunk) error {
-	if chunk.File != p.file {
-		p.file = chunk.File
-		p.planSteps(chunk.Index)
+// The parts of a chunk.
+const (
+	training = iota
+	validation
+)
+
+// A part is a chunk's rows for training, or those for validation.
+type part struct {
+	input.Block
+	// lasting says that the block is in the parser's memory, and not in scratch.
+	lasting bool
+	rows    []int // the index in the chunk of each
+	scratch input.Block
+}
+
+func newParser(plan *Plan, vocabularies []vocabulary) *parser {
+	l := &plan.Layout
+	p := &parser{
+		plan: plan, vocabularies: vocabularies,
+		width: l.count(isFeature), labelled: l.label() >= 0, weighted: l.count(isWeight) > 0,
+		spellings: make([]map[string]float64, len(l.Columns)), steps: make([]step, len(l.Columns)),
 	}
-	clear(p.spellings)
-	p.classes = p.classes[:0]
-	text := chunk.Text[:len(chunk.Text):len(chunk.Text)]
-	p.findRows(text)
-	if err := p.allocate(len(p.lines), len(text)); err != nil {
+	p.marked = make([]bool, p.width)
+	p.decoder = newDecoder(p)
+	return p
+}
+
+// parse makes parts of a chunk's rows, and notes the bad ones.
+func (p *parser) parse(c *chunk) error {
+	if p.chunk = c; c.File != p.file {
+		p.file = c.File
+		p.planSteps(c.Index)
+	}
+	p.offsets, p.bad = p.offsets[:0], p.bad[:0]
+	clear(p.marked)
+	if err := p.allocate(p.decoder.find()); err != nil {
 		return err
 	}
-	for i, line := range p.lines {
-		if bad := p.parseRow(i, line); bad != nil {
-			bad.line, bad.offset = line, len(text)-cap(line)
-			return bad
+	for i := 0; i < len(p.offsets) && len(p.bad) <= p.patience; i++ {
+		to := &p.parts[training]
+		if p.heldBack[i] {
+			to = &p.parts[validation]
+		}
+		p.row.features = to.Features[len(to.Features):][:p.width]
+		if column, err := p.decoder.decode(i); err == nil {
+			p.keep(to, i)
+		} else if err != errNoRow {
+			p.bad = append(p.bad, badRow{i, column, err})
 		}
 	}
-	if p.block.Rows > 0 {
-		p.moments.measure(p.block.Features, p.features)
-	}
-	return nil
+	return p.settle()
 }
 
 func (p *parser) planSteps(file int) {
-	next := step{slot: ignoredSlot}
-	for i := len(p.steps) - 1; i >= 0; i-- {
-		s := step{slot: p.plan.Layout.column(file, i).Slot}
-		if s.slot >= 0 {
-			if s.run = 1; next.slot == s.slot+1 {
+	var next step
+	for i := range slices.Backward(p.steps) {
+		s := step{index: p.plan.Layout.index(file, i)}
+		if s.column = p.plan.Layout.Columns[s.index]; isFeature(s.column) && s.Kind != words {
+			if s.run = 1; next.Slot == s.Slot+1 {
 				s.run += next.run
 			}
 		}
@@ -81,79 +143,151 @@ func (p *parser) planSteps(file int) {
 	}
 }
 
-// findRows collects the lines that are not empty. It ends with one that is too
-// short to be a row, so that a bad file cannot claim more memory than a good one.
-func (p *parser) findRows(text []byte) {
-	p.lines = p.lines[:0]
-	for len(text) > 0 {
-		var line []byte
-		if line, text = source.CutLine(text); p.dialect.Empty(line) {
+// holdsBack reports whether the row at an offset of the chunk's file is for validation.
+func (p *parser) holdsBack(offset int64) bool {
+	if p.share == 0 {
+		return p.chunk.Index >= p.plan.Training
+	}
+	// Each draw mixes what went before, so that near places are far apart.
+	var random rand.PCG
+	random.Seed(uint64(p.plan.env.Seed), uint64(p.chunk.Index))
+	random.Seed(random.Uint64(), uint64(offset))
+	return float64(random.Uint64()) < p.share*(1<<64)
+}
+
+// allocate empties the parts, and gives them room for as many rows as may be good.
+func (p *parser) allocate(most int) error {
+	var counts [2]int
+	p.heldBack = resize(p.heldBack, len(p.offsets))
+	for i, offset := range p.offsets {
+		if p.heldBack[i] = p.holdsBack(offset); p.heldBack[i] {
+			counts[validation]++
+		} else {
+			counts[training]++
+		}
+	}
+	for i := range p.parts {
+		to, rows := &p.parts[i], min(counts[i], most+1) // a bad row needs room too
+		to.Block, to.rows, to.lasting = to.scratch, to.rows[:0], false
+		if p.plan.format.Sparse != nil {
+			to.Offsets = append(to.Offsets[:0], 0)
+		} else if err := p.reserve(to, rows, p.chunk.size*counts[i]/max(len(p.offsets), 1)); err != nil {
+			return err
+		}
+		to.Rows, to.Features, to.Labels, to.Weights, to.Indices = 0, to.Features[:0], to.Labels[:0], to.Weights[:0], to.Indices[:0]
+	}
+	return nil
+}
+
+func (p *parser) reserve(to *part, rows, bytes int) error {
+	shape := spill.Dense(rows, p.width, p.labelled, p.weighted)
+	if p.memory != nil && rows > 0 {
+		if memory, err := p.memory.Take(shape.Floats(), bytes); memory != nil || err != nil {
+			if to.lasting = err == nil; to.lasting {
+				to.Block = shape.Carve(memory)
+			}
+			return err
+		}
+	}
+	to.Features = resize(to.Features, rows*p.width)
+	return nil
+}
+
+// keep adds the row that has just been decoded to a part.
+func (p *parser) keep(to *part, i int) {
+	to.Rows, to.rows = to.Rows+1, append(to.rows, i)
+	if to.Offsets != nil {
+		to.Features, to.Indices = append(to.Features, p.row.sparse.Values...), append(to.Indices, p.row.sparse.Indices...)
+		to.Offsets = append(to.Offsets, int32(len(to.Indices)))
+	}
+	to.Features = to.Features[:len(to.Features)+p.width]
+	if p.labelled {
+		to.Labels = append(to.Labels, p.row.label)
+	}
+	if p.weighted {
+		to.Weights = append(to.Weights, p.row.weight)
+	}
+}
+
+// settle keeps scratch memory for the next chunk, and moves sparse parts, whose
+// size is known only now, out of it.
+func (p *parser) settle() error {
+	for i := range p.parts {
+		to := &p.parts[i]
+		if to.lasting {
 			continue
 		}
-		if p.lines = append(p.lines, line); len(line) < len(p.steps)-1 {
-			return
+		if to.scratch = to.Block; to.Offsets == nil || to.Rows == 0 || p.memory == nil {
+			continue
 		}
-	}
-}
-
-func (p *parser) allocate(rows, bytes int) error {
-	features, labels := rows*p.features, 0
-	if p.plan.Need.Label != "" {
-		labels = rows
-	}
-	memory, err := p.memory.Take(features+labels, bytes)
-	if err != nil {
-		return err
-	}
-	p.block = input.Block{Rows: rows, Features: memory[:features:features]}
-	if labels > 0 {
-		p.block.Labels = memory[features:]
-	}
-	return nil
-}
-
-func (p *parser) parseRow(row int, line []byte) *badRow {
-	features := p.block.Features[row*p.features:][:p.features]
-	cells := p.dialect.Cells(line)
-	for column := 0; column < len(p.steps); {
-		s := p.steps[column]
-		if s.run > 0 {
-			if n := cells.Numbers(features[s.slot:][:s.run]); n > 0 {
-				column += n
-				continue
-			}
-		}
-		cell, err := cells.Next()
-		switch {
-		case err != nil, s.slot == ignoredSlot:
-		case s.slot == labelSlot:
-			p.block.Labels[row], err = p.parseLabel(cell)
-		default:
-			features[s.slot], err = number.Parse(cell, p.dialect.Mark)
-		}
+		memory, err := p.memory.Take(spill.ShapeOf(to.Block).Floats(), p.chunk.size*to.Rows/len(p.offsets))
 		if err != nil {
-			return &badRow{column: column, cause: err}
+			return err
 		}
-		column++
-	}
-	if !cells.RestEmpty() {
-		return &badRow{column: len(p.steps), cause: errExtraCells}
+		if to.lasting = memory != nil; to.lasting {
+			to.Block = spill.Copy(memory, to.Block)
+		}
 	}
 	return nil
 }
 
-func (p *parser) parseLabel(cell []byte) (float64, error) {
-	if p.plan.Need.Label == input.Number {
-		return number.Parse(cell, p.dialect.Mark)
+// set reads a cell into the row.
+func (p *parser) set(s *step, cell []byte) error {
+	if len(cell) == 0 {
+		return p.put(s, missing)
 	}
-	index, ok := p.spellings[string(cell)]
-	if !ok {
-		class, err := className(cell, p.dialect.Mark)
+	if s.Kind != words {
+		switch value, err := number.Parse(cell, p.plan.Layout.Dialect.Mark); {
+		case err == nil:
+			return p.put(s, value)
+		case dialect.Missing(cell):
+			return p.put(s, missing)
+		case s.Kind == numbers || dialect.Quantity(cell):
+			return err
+		}
+	}
+	value, known := p.spellings[s.index][string(cell)]
+	if !known {
+		var err error
+		if value, err = p.learn(s, cell); err != nil {
+			return err
+		}
+	}
+	return p.put(s, value)
+}
+
+// learn returns the value of a word that this parser has not met in a column.
+func (p *parser) learn(s *step, cell []byte) (float64, error) {
+	const mostSpellings = 1 << 14
+	value := missing
+	if !dialect.Missing(cell) && !(isLabel(s.column) && dialect.Infinite(cell)) {
+		name, err := wordName(cell, p.plan.Layout.Dialect.Mark, isLabel(s.column))
 		if err != nil {
 			return 0, err
 		}
-		index = len(p.classes)
-		p.spellings[string(cell)], p.classes = index, append(p.classes, class)
+		value = wordValue(p.vocabularies[s.index].code(name))
 	}
-	return float64(index), nil
+	if known := len(p.spellings[s.index]); known == 0 || known == mostSpellings {
+		p.spellings[s.index] = map[string]float64{}
+	}
+	p.spellings[s.index][string(cell)] = value
+	return value, nil
+}
+
+func (p *parser) put(s *step, value float64) error {
+	switch {
+	case s.Slot >= 0:
+		if p.row.features[s.Slot] = value; math.IsNaN(value) {
+			p.marked[s.Slot] = true
+		}
+	case math.IsNaN(value) && codeOf(value) < 0:
+		return errMissing
+	case s.Slot == labelSlot:
+		p.row.label = value
+	case value < 0:
+		return errNegative
+	default:
+		p.row.weight = value
+	}
+	return nil
 }

@@ -1,36 +1,23 @@
-// Package text reads a job's input from text files, as lines or as a table.
+// Package text reads a job's input, as lines or as a table: delimited text
+// itself, and other formats through their plugins.
 //
 // The supervisor makes a [Plan] and sends it to the workers. For a table, each
 // worker loads its [Share] and sends back a [Summary]; the supervisor merges
 // those into a description, with which each worker prepares its rows. Plans
-// and summaries are plain data, so any serializer can carry them.
+// and summaries are plain data, so any serializer can carry them. A [Stream]
+// reads rows for a model that has been trained.
 package text
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
-	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 )
-
-// Options say how to read a table. The zero value detects everything.
-type Options struct {
-	// Label is the label column's name, or its number from 1. A name wins, and
-	// matches in any case, exact spelling first. Empty means the last column
-	// that is not ignored.
-	Label string
-	// Ignore names the columns to leave out, likewise. They may hold anything.
-	Ignore []string
-	// Separator is auto, comma, semicolon, tab, bar, space or one character.
-	Separator string
-	// Header is auto, true or false.
-	Header string
-	// Decimal is auto, point or comma.
-	Decimal string
-}
 
 // A UsageError is the fault of the command rather than of the data: a missing
 // input, an unknown column or a bad option. It is returned by value.
@@ -46,52 +33,95 @@ func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 type Plan struct {
 	Need    input.Need
 	Workers int
-	Files   []source.File
-	Layout  layout // of a table
+	// Files has the first Training files to train on, and then any to validate on.
+	Files    []source.File
+	Training int
+	Format   string
+	Layout   layout // of a table
+
+	env    Env
+	format namedFormat
+	access *source.Access
+	// modelled says that a model has chosen the columns, so that the user cannot.
+	modelled bool
 }
 
 // NewPlan lists the files, folders and globs in inputs and, for a table,
 // decides its dialect and columns. It reads only the heads of files.
-func NewPlan(inputs []string, workers int, need input.Need, options Options) (*Plan, error) {
-	if err := checkUsage(workers, need, options); err != nil {
+func NewPlan(env Env, inputs []string, workers int, need input.Need) (*Plan, error) {
+	if err := checkUsage(env.Settings, workers, need); err != nil {
 		return nil, err
 	}
-	settings, err := dialect.ParseSettings(options.Separator, options.Header, options.Decimal)
-	if err != nil {
-		return nil, UsageError{err}
-	}
 	p := &Plan{Need: need, Workers: workers}
-	if p.Files, err = source.List(inputs); err != nil {
-		return nil, UsageError{err}
-	}
-	for i := range p.Files {
-		if err := p.Files[i].Inspect(); err != nil {
-			return nil, err
-		}
-	}
-	if !slices.ContainsFunc(p.Files, func(f source.File) bool { return !f.Empty() }) {
-		return nil, fmt.Errorf("the input is empty: there is nothing in %s", p.describeFiles())
+	if err := p.open(env, inputs, ValidationInput.Get(env.Settings)); err != nil {
+		return nil, err
 	}
 	if need.Form == input.AsTable {
-		if err := p.planTable(settings, options); err != nil {
+		if err := p.planTable(nil, p.assignSlots); err != nil {
 			return nil, err
 		}
 	}
 	return p, nil
 }
 
-func checkUsage(workers int, need input.Need, options Options) error {
-	switch {
-	case need.Form != input.AsLines && need.Form != input.AsTable:
-		return fmt.Errorf("input cannot be read in the form %q; the forms are %s and %s", need.Form, input.AsLines, input.AsTable)
-	case need.Label != "" && need.Label != input.Number && need.Label != input.Class:
-		return fmt.Errorf("a label cannot be of the kind %q; the kinds are %s and %s", need.Label, input.Number, input.Class)
+func (p *Plan) open(env Env, inputs, validation []string) (err error) {
+	if err := p.Attach(env); err != nil {
+		return err
+	}
+	if p.Files, err = source.List(p.access, inputs); err != nil {
+		return UsageError{err}
+	}
+	if p.Training = len(p.Files); len(validation) > 0 {
+		files, err := source.List(p.access, validation)
+		if err != nil {
+			return usagef("%s: %w", ValidationInput.Key, err)
+		}
+		p.Files = append(p.Files, files...)
+	}
+	return p.inspect()
+}
+
+// Attach readies a plan that has come from another process.
+func (p *Plan) Attach(env Env) error {
+	if p.env = env; env.Log == nil {
+		p.env.Log = hclog.NewNullLogger()
+	}
+	if p.Format != "" {
+		formats, err := env.formats(p.Format)
+		if err != nil {
+			return err
+		}
+		p.format = formats[0]
+	}
+	p.access = &source.Access{Store: plugins.Files(env.Plugins, env.Settings), Records: p.format.Records, Copies: env.Copies}
+	for i := range p.Files {
+		p.Files[i].Attach(p.access)
+	}
+	return nil
+}
+
+func checkUsage(settings plugins.Settings, workers int, need input.Need) error {
+	label, labelType := Label.Get(settings), input.Label(LabelType.Get(settings))
+	byShare, byInput := ValidationShare.Get(settings) > 0, len(ValidationInput.Get(settings)) > 0
+	switch err := need.Check(); {
+	case err != nil:
+		return err
 	case workers < 1:
 		return usagef("--workers is %d; it must be at least 1", workers)
-	case need.Form == input.AsLines && (options.Label != "" || len(options.Ignore) > 0):
+	case need.Form == input.AsLines && (label != "" || len(Ignore.Get(settings)) > 0):
 		return usagef("this algorithm reads whole lines, not columns; leave out --label and --ignore")
-	case need.Label == "" && options.Label != "":
-		return usagef("this algorithm takes no label; to leave the column out, use --ignore %s", shellWord(options.Label))
+	case need.Form == input.AsLines && SkipRows.Get(settings) > 0:
+		return usagef("this algorithm reads whole lines, and judges them itself; leave out %s", SkipRows.Key)
+	case need.Label == "" && label != "":
+		return usagef("this algorithm takes no label; to leave the column out, use --ignore %s", shellWord(label))
+	case labelType != "auto" && need.Label != input.Either && need.Label != labelType:
+		return usagef("this algorithm cannot take a %s as its label; leave out %s", labelType, LabelType.Key)
+	case !need.Weighted && Weight.Get(settings) != "":
+		return usagef("this algorithm does not weigh rows; leave out %s", Weight.Key)
+	case !need.Validates && (byShare || byInput):
+		return usagef("this algorithm uses no validation rows; leave out %s and %s", ValidationShare.Key, ValidationInput.Key)
+	case byShare && byInput:
+		return usagef("set either %s or %s, not both", ValidationShare.Key, ValidationInput.Key)
 	}
 	return nil
 }
@@ -103,25 +133,23 @@ func (p *Plan) String() string {
 		size += f.Size
 	}
 	line := plural(len(p.Files), "file") + ", " + describeSize(size)
-	if p.Need.Form == input.AsTable {
-		line += "; " + p.Layout.describe()
+	if p.Format != "" {
+		line += "; format " + p.Format
 	}
-	return line
-}
-
-// share returns what a worker reads.
-func (p *Plan) share(worker int) ([]source.Piece, error) {
-	if worker < 1 || worker > p.Workers {
-		return nil, fmt.Errorf("there is no worker %d in a plan for %d", worker, p.Workers)
+	if p.Need.Form != input.AsTable || p.format.Sparse != nil {
+		return line
 	}
-	return source.Share(p.Files, worker, p.Workers), nil
+	if p.format.delimited() {
+		line += "; " + p.Layout.describeDialect()
+	}
+	return line + "; " + p.Layout.describeColumns()
 }
 
 func (p *Plan) describeFiles() string {
-	if len(p.Files) == 1 {
+	if p.Training == 1 {
 		return p.Files[0].Name
 	}
-	return p.Files[0].Name + " or " + plural(len(p.Files)-1, "other file")
+	return p.Files[0].Name + " or " + plural(p.Training-1, "other file")
 }
 
 func (p *Plan) noRows() error {

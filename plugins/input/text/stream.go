@@ -1,10 +1,6 @@
 package text
 
-import (
-	"errors"
-
-	"github.com/guagua-go/guagua/plugins/input"
-)
+import "github.com/guagua-go/guagua/plugins/input"
 
 // A Request says what a model wants of each row.
 type Request struct {
@@ -46,11 +42,26 @@ type Counts struct {
 type Stream struct {
 	// Kept has the input's own names for Request.Keep.
 	Kept []string
+
+	request Request
+	plan    *Plan
+	keep    []int // indices in the layout
 }
 
 // NewStream lists the inputs and matches their columns with the request's.
 func NewStream(env Env, inputs []string, request Request) (*Stream, error) {
-	return nil, errors.ErrUnsupported
+	s := &Stream{request: request, plan: &Plan{Need: input.Need{Form: input.AsTable}, Workers: 1, modelled: true}}
+	if err := s.plan.open(env, inputs, nil); err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, c := range request.Columns {
+		names = append(names, c.Name)
+	}
+	if err := s.plan.planTable(names, s.match); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Run calls work and then emit for each batch, both on the same thread, which is
@@ -58,5 +69,46 @@ func NewStream(env Env, inputs []string, request Request) (*Stream, error) {
 // the input's order. A batch is valid until its emit returns. Run logs what it
 // has filled in or not known.
 func (s *Stream) Run(threads int, work, emit func(thread int, batch *Batch) error) (Counts, error) {
-	return Counts{}, errors.ErrUnsupported
+	pieces, err := s.plan.share(1)
+	if err != nil {
+		return Counts{}, err
+	}
+	e, vocabularies := s.encoder()
+	var total Counts
+	err = runPipeline(s.plan.chunks(pieces, nil), max(threads, 1), func(thread int) stage {
+		return &batcher{
+			parser: newParser(s.plan, vocabularies), keep: s.keep, encoder: e, total: &total,
+			use:  func(b *Batch) error { return work(thread, b) },
+			emit: func(b *Batch) error { return emit(thread, b) },
+		}
+	})
+	if err == nil && total.Rows == 0 {
+		err = s.plan.noRows()
+	}
+	if err == nil && total.Filled > 0 {
+		s.plan.env.Log.Warn(plural(int(total.Filled), "missing cell") + " got the mean from training, or no category")
+	}
+	if err == nil && total.Unseen > 0 {
+		s.plan.env.Log.Warn(plural(int(total.Unseen), "cell") + " had a category or feature that was unseen in training, which counts as none")
+	}
+	return total, err
+}
+
+func (s *Stream) encoder() (*encoder, []vocabulary) {
+	e, vocabularies := new(encoder), make([]vocabulary, len(s.plan.Layout.Columns))
+	for _, c := range s.request.Columns {
+		e.add(c, c.Categories, true)
+	}
+	if len(s.request.Columns) == 0 {
+		e.width = s.request.Width
+	}
+	for i, c := range s.plan.Layout.Columns {
+		if isFeature(c) {
+			for _, category := range s.request.Columns[c.Slot].Categories {
+				vocabularies[i].code(category)
+			}
+			vocabularies[i].closed = true
+		}
+	}
+	return e, vocabularies
 }

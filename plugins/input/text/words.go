@@ -36,15 +36,20 @@ func excerpt(text string) string {
 
 // listNames quotes the first few names.
 func listNames(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = excerpt(name)
+	}
+	return firstFew(quoted)
+}
+
+// firstFew lists the first few items.
+func firstFew(items []string) string {
 	const most = 12
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, excerpt(name))
+	if len(items) > most {
+		return fmt.Sprintf("%s, and %d more", strings.Join(items[:most], ", "), len(items)-most)
 	}
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(items, ", ")
 }
 
 // shellWord returns text as it would be typed after a flag.

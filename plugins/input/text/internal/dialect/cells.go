@@ -2,15 +2,11 @@ package dialect
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"strings"
 
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 )
-
-// ErrOpenQuote is the only way in which a line can fail to split.
-var ErrOpenQuote = errors.New("a quote is not closed on its line; close it, or take the line end out of the cell")
 
 // Cells reads the cells of one line in order.
 type Cells struct {
@@ -26,14 +22,22 @@ func (d Dialect) Cells(line []byte) Cells { return Cells{Dialect: d, rest: line}
 // Next returns the next cell without the quotes and spaces around it, or
 // io.EOF after the last. Quotes that do not enclose a whole cell are part of it.
 func (c *Cells) Next() ([]byte, error) {
-	text := c.skipPadding()
-	if c.done || len(text) == 0 && c.Separator == spaces {
-		return nil, io.EOF
+	text, quoted, err := c.cut()
+	if text = bytes.TrimSpace(text); quoted > 0 && quoted == len(text) {
+		return unquote(text), nil
 	}
-	quoted := 0
+	return text, err
+}
+
+// cut returns the next cell as it is written, and how much of its start is quoted.
+func (c *Cells) cut() (text []byte, quoted int, err error) {
+	text = c.skipPadding()
+	if c.done || len(text) == 0 && c.Separator == spaces {
+		return nil, 0, io.EOF
+	}
 	if len(text) > 0 && text[0] == '"' {
-		if quoted = quotedSize(text); quoted == 0 {
-			return nil, ErrOpenQuote
+		if quoted = source.Closing(text, 1); quoted < 0 {
+			return nil, 0, source.ErrOpenQuote
 		}
 	}
 	if end := c.indexSeparator(text[quoted:]); end >= 0 {
@@ -41,11 +45,7 @@ func (c *Cells) Next() ([]byte, error) {
 	} else {
 		c.rest, c.done = nil, true
 	}
-	text = bytes.TrimSpace(text)
-	if quoted > 0 && quoted == len(text) {
-		return unquote(text), nil
-	}
-	return text, nil
+	return text, quoted, nil
 }
 
 // Numbers is a short cut for calling Next and parsing each cell. It fills the
@@ -73,31 +73,34 @@ func (c *Cells) indexSeparator(text []byte) int {
 	switch {
 	case c.Separator == spaces:
 		return bytes.IndexAny(text, " \t")
+	case len(c.Separator) == 1 && len(text) > 0 && text[0] == c.Separator[0]:
+		return 0
 	case len(c.Separator) == 1:
 		return bytes.IndexByte(text, c.Separator[0])
 	}
 	return bytes.Index(text, []byte(c.Separator))
 }
 
-// quotedSize returns the size of the quoted string that text starts with, or 0 if it is not closed.
-func quotedSize(text []byte) int {
-	for at := 1; ; at++ {
-		i := bytes.IndexByte(text[at:], '"')
-		if i < 0 {
-			return 0
-		}
-		if at += i + 1; at == len(text) || text[at] != '"' {
-			return at
+func unquote(text []byte) []byte {
+	text = text[1 : len(text)-1]
+	for _, c := range text {
+		if c == '"' || c == source.QuotedLineEnd {
+			return unescape(text)
 		}
 	}
+	return bytes.TrimSpace(text)
 }
 
-func unquote(text []byte) []byte {
-	text = bytes.TrimSpace(text[1 : len(text)-1])
-	if bytes.IndexByte(text, '"') < 0 {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
+func unescape(text []byte) []byte {
+	text = bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
+	text = bytes.ReplaceAll(text, []byte{source.QuotedLineEnd}, []byte("\n"))
+	return bytes.TrimSpace(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+}
+
+// Skip is Next for a cell whose text is not wanted.
+func (c *Cells) Skip() error {
+	_, _, err := c.cut()
+	return err
 }
 
 // Split returns all the cells of a line, or those before an open quote.
@@ -139,18 +142,4 @@ func Filled(cells [][]byte) [][]byte {
 		cells = cells[:len(cells)-1]
 	}
 	return cells
-}
-
-// Missing reports whether a cell is one of the usual ways to write that there
-// is no finite value.
-func Missing(cell []byte) bool {
-	if len(cell) > len("-infinity") {
-		return false
-	}
-	switch strings.ToLower(string(cell)) {
-	case "", "?", "n/a", "#n/a", "<na>", "null", `\n`, "#div/0!", "#value!", "#num!", "#ref!",
-		"nan", "-nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
-		return true
-	}
-	return string(cell) == "NA" // "Na" is sodium
 }

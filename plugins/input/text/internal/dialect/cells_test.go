@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 )
 
 func split(separator, line string) ([]string, error) {
@@ -29,7 +31,7 @@ func TestSplit(t *testing.T) {
 			t.Errorf("%q splits into %q, %v; want %s", c.line, cells, err, c.want)
 		}
 	}
-	if _, err := split(",", `1,"a""`); err != ErrOpenQuote {
+	if _, err := split(",", `1,"a""`); err != source.ErrOpenQuote {
 		t.Errorf("an open quote gives %v", err)
 	}
 }
@@ -42,7 +44,7 @@ func FuzzSplit(f *testing.F) {
 		got, err := split(",", line)
 		reader := csv.NewReader(strings.NewReader(line))
 		want, csvErr := reader.Read()
-		if csvErr != nil || strings.ContainsAny(line, "\r\n") {
+		if csvErr != nil || strings.ContainsAny(line, "\r\n\x00") {
 			return
 		}
 		for i := range want {

@@ -48,6 +48,8 @@ func MarkName(mark byte) string {
 type Settings struct {
 	Dialect
 	header verdict
+	// Names are columns that the user has named, and so are signs of a header.
+	Names []string
 }
 
 // ParseSettings checks the values of the three guagua.data keys.

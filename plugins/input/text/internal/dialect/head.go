@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
@@ -54,7 +55,8 @@ func (b *budget) spent() bool {
 	return b.lines >= enoughLines || b.lines >= fewLines && b.bytes >= enoughBytes
 }
 
-func readHead(file *source.File) (*head, error) {
+// readHead joins lines whose ends are inside the given quotes.
+func readHead(file *source.File, quotes source.Quotes) (*head, error) {
 	scanner := file.Head()
 	defer scanner.Close()
 	h := &head{file: file, end: file.Start}
@@ -66,17 +68,22 @@ func readHead(file *source.File) (*head, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		h.end = scanner.End()
-		if len(bytes.Trim(text, " \t,;|\"")) == 0 {
+		l := line{text: bytes.Clone(text), offset: scanner.Offset(), afterBlank: afterBlank}
+		if len(text) > 0 && !l.comment() && quotes.Inside(text, false) {
+			if l.text, err = restOfRow(l.text, scanner, quotes); err != nil {
+				return nil, err
+			}
+		}
+		l.text, h.end = slices.Clip(l.text), scanner.End()
+		if len(bytes.Trim(l.text, " \t,;|\"")) == 0 {
 			afterBlank = true
 			continue
 		}
 		if len(h.lines) == 0 && h.separator == "" {
-			if h.separator = declaredSeparator(text); h.separator != "" {
+			if h.separator = declaredSeparator(l.text); h.separator != "" {
 				continue
 			}
 		}
-		l := line{text: bytes.Clone(text)[:len(text):len(text)], offset: scanner.Offset(), afterBlank: afterBlank}
 		h.lines, afterBlank = append(h.lines, l), false
 		if b.add(l); b.comments > maxComments {
 			return nil, fmt.Errorf("%s starts with more than the limit of %d comment lines; remove them", file.Name, maxComments)
@@ -84,6 +91,22 @@ func readHead(file *source.File) (*head, error) {
 	}
 	return h, nil
 }
+
+// restOfRow appends lines to a row that ends inside quotes, until it does not or is too long.
+func restOfRow(row []byte, scanner *source.Scanner, quotes source.Quotes) ([]byte, error) {
+	for inside, limit := true, len(row)+source.MaxQuoted; inside && len(row) < limit; {
+		text, err := scanner.Next()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		row, inside = append(append(row, source.QuotedLineEnd), text...), quotes.Inside(text, true)
+	}
+	return row, nil
+}
+
+func (h *head) position(offset int64) string { return h.file.Position(source.Place{Offset: offset}) }
 
 // declaredSeparator returns the separator that a line such as sep=; gives, or "".
 func declaredSeparator(text []byte) string {

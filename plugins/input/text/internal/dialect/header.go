@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -29,7 +30,7 @@ func (s *Sample) tally(row [][]byte) (t tally) {
 		case !s.numeric[column] || len(cell) == 0:
 		case isNumber(cell):
 			t.numbers++
-		case Missing(cell) || resemblesNumber(cell):
+		case Missing(cell) || Infinite(cell) || resemblesNumber(cell):
 			t.damaged++
 		default:
 			t.words++
@@ -47,7 +48,7 @@ func resemblesNumber(cell []byte) bool {
 }
 
 // judge says what a row looks like. It leans towards data, since a header
-// that is taken for data fails to parse, while the reverse loses a row unseen.
+// that is taken for data mostly fails to parse, while the reverse loses a row unseen.
 func (s *Sample) judge(row [][]byte) verdict {
 	t := s.tally(row)
 	switch {
@@ -55,12 +56,40 @@ func (s *Sample) judge(row [][]byte) verdict {
 		return isHeader
 	case s.sharesText(row):
 		return isData
+	case t.numbers == 0 && slices.ContainsFunc(row, s.isName):
+		return isHeader
+	case !slices.Contains(s.numeric, true):
+		return s.judgeText(row)
+	case t == tally{words: 1} && s.hedgesNumber(row) && !s.strayCategory(row, s.others(row)):
+		return undecided
 	case t == tally{words: 1}:
 		return isHeader
 	case s.numbersColumns(row):
 		return undecided
 	}
 	return isData
+}
+
+func (s *Sample) isName(cell []byte) bool {
+	return len(cell) > 0 && slices.ContainsFunc(s.Names, func(name string) bool { return strings.EqualFold(name, string(cell)) })
+}
+
+// hedgesNumber reports whether a row has a number among the words of a numeric column, as in "about 1".
+func (s *Sample) hedgesNumber(row [][]byte) bool {
+	for column, cell := range row {
+		if s.numeric[column] && slices.ContainsFunc(bytes.Fields(cell), Quantity) {
+			return true
+		}
+	}
+	return false
+}
+
+// judgeText judges a row that shares nothing with the rest of a table of text.
+func (s *Sample) judgeText(row [][]byte) verdict {
+	if s.strayCategory(row, s.others(row)) {
+		return isHeader
+	}
+	return undecided
 }
 
 // others returns the body without any copies of row, such as other files' headers.

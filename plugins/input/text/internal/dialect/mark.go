@@ -27,7 +27,7 @@ func (s *Sample) DecideMark(used func(file, column int) bool) error {
 	}
 	if doubt != nil {
 		return fmt.Errorf("%s, column %d: %q may have a fraction or a thousands separator; set guagua.data.decimal=%s if it is a fraction, or else save the numbers without thousands separators",
-			doubt.head.file.Position(doubt.offset), doubt.column+1, doubt.doubtful, MarkName(doubt.mark))
+			doubt.head.position(doubt.offset), doubt.column+1, doubt.doubtful, MarkName(doubt.mark))
 	}
 	s.Mark = cmp.Or(s.Mark, '.')
 	return nil
@@ -46,23 +46,17 @@ type evidence struct {
 
 func (s *Sample) evidenceFor(mark byte, used func(file, column int) bool) *evidence {
 	e := &evidence{mark: mark}
-	for file, h := range s.heads {
-		for _, l := range h.lines {
-			row := s.cellsOf(l)
-			if l.offset < h.file.Start || !s.fits(row) {
-				continue
-			}
-			for column, cell := range row[:s.Width] {
-				switch {
-				case bytes.IndexByte(cell, mark) < 0 || !used(file, column) || !isNumber(cell):
-				case !mayGroupThousands(cell, mark):
-					e.sure++
-				case e.doubtful == nil:
-					e.doubtful, e.head, e.offset, e.column = cell, h, l.offset, column
-				}
+	s.eachRow(func(file int, l line, row [][]byte) {
+		for column, cell := range row[:s.Width] {
+			switch {
+			case bytes.IndexByte(cell, mark) < 0 || !used(file, column) || !isNumber(cell):
+			case !mayGroupThousands(cell, mark):
+				e.sure++
+			case e.doubtful == nil:
+				e.doubtful, e.head, e.offset, e.column = cell, s.heads[file], l.offset, column
 			}
 		}
-	}
+	})
 	return e
 }
 

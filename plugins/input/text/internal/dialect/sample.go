@@ -14,10 +14,12 @@ type Sample struct {
 	Settings // with the separator decided
 	// Width is the number of columns, or 0 if the input is blank.
 	Width int
+	// Spare is how many more cells the rows have, all empty.
+	Spare int
 
 	files   []source.File
 	heads   []*head    // of the first files
-	body    [][][]byte // the rows that have the usual width and hold a number
+	body    [][][]byte // the rows that have the usual width and, in a table of numbers, hold one
 	numeric []bool     // for each column, whether it mostly holds numbers
 	settled verdict    // whether the first file that is not blank has a header
 }
@@ -26,9 +28,28 @@ type Sample struct {
 // separator and the number of columns.
 func NewSample(files []source.File, settings Settings) (*Sample, error) {
 	s := &Sample{Settings: settings, files: files}
-	var lines [][]byte
-	for b := (budget{}); len(s.heads) < len(files) && !b.spent(); {
-		h, err := readHead(&files[len(s.heads)])
+	lines, err := s.readHeads(source.Quotes(cmp.Or(s.Separator, ",;|\t")))
+	if err == nil && settings.Separator == "" {
+		if s.Separator == "" {
+			s.Separator = s.chooseSeparator(lines)
+		}
+		// Where a quote opens depends on the separator.
+		if slices.ContainsFunc(lines, func(line []byte) bool { return bytes.IndexByte(line, '"') >= 0 }) {
+			lines, err = s.readHeads(source.Quotes(s.Separator))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.profile(usualRows(s.Dialect, lines))
+	return s, nil
+}
+
+// readHeads returns the sample's lines, without comments.
+func (s *Sample) readHeads(quotes source.Quotes) (lines [][]byte, err error) {
+	s.heads = nil
+	for b := (budget{}); len(s.heads) < len(s.files) && !b.spent(); {
+		h, err := readHead(&s.files[len(s.heads)], quotes)
 		if err != nil {
 			return nil, err
 		}
@@ -40,11 +61,22 @@ func NewSample(files []source.File, settings Settings) (*Sample, error) {
 			}
 		}
 	}
-	if s.Separator == "" {
-		s.Separator = s.chooseSeparator(lines)
+	return lines, nil
+}
+
+// EachRow calls f for the sample's rows of data, once each file's Start is set.
+func (s *Sample) EachRow(f func(file int, cells [][]byte)) {
+	s.eachRow(func(file int, _ line, row [][]byte) { f(file, row[:s.Width]) })
+}
+
+func (s *Sample) eachRow(f func(file int, l line, row [][]byte)) {
+	for file, h := range s.heads {
+		for _, l := range h.lines {
+			if row := s.cellsOf(l); l.offset >= h.file.Start && s.fits(row) {
+				f(file, l, row)
+			}
+		}
 	}
-	s.profile(usualRows(s.Dialect, lines))
-	return s, nil
 }
 
 // chooseSeparator returns the separator that puts the most digits into cells
@@ -61,6 +93,21 @@ func (s *Sample) chooseSeparator(lines [][]byte) string {
 		}
 		if digits > most {
 			best, most = candidate.text, digits
+		}
+	}
+	if most > 0 {
+		return best
+	}
+	return cmp.Or(textSeparator(lines), best)
+}
+
+// textSeparator returns the separator, if any, that splits most lines alike.
+func textSeparator(lines [][]byte) string {
+	best, most := "", 0
+	for _, candidate := range separators[:len(separators)-1] {
+		rows := usualRows(Dialect{Separator: candidate.text}, lines)
+		if 2*len(rows) > len(lines) && len(rows[0]) > 1 && len(rows)*len(rows[0]) > most {
+			best, most = candidate.text, len(rows)*len(rows[0])
 		}
 	}
 	return best
@@ -99,15 +146,21 @@ func usualRows(d Dialect, lines [][]byte) [][][]byte {
 	return slices.DeleteFunc(rows, func(row [][]byte) bool { return len(row) != usual })
 }
 
+// maxTitles is more than the rows without a number that precede a table of numbers.
+const maxTitles = 8
+
 // profile finds the width, less any trailing separators, and the numeric columns.
 func (s *Sample) profile(rows [][][]byte) {
 	for _, row := range rows {
 		s.Width = max(s.Width, len(Filled(row)))
 	}
-	for _, row := range rows {
-		if slices.ContainsFunc(row, isNumber) {
-			s.body = append(s.body, row[:s.Width])
-		}
+	// A table of text may have a number here and there.
+	s.body = slices.DeleteFunc(slices.Clone(rows), func(row [][]byte) bool { return !slices.ContainsFunc(row, isNumber) })
+	if 2*len(s.body) < len(rows)-maxTitles || len(s.body) == 0 && len(rows) > 1 {
+		s.body = rows
+	}
+	for i, row := range s.body {
+		s.body[i], s.Spare = row[:s.Width], len(row)-s.Width
 	}
 	s.numeric = make([]bool, s.Width)
 	for column := range s.numeric {

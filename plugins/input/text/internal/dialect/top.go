@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 )
 
 // A Top is what comes before the rows of a file.
@@ -37,7 +39,7 @@ func (s *Sample) head(file int) (*head, error) {
 	if file < len(s.heads) {
 		return s.heads[file], nil
 	}
-	return readHead(&s.files[file])
+	return readHead(&s.files[file], source.Quotes(s.Separator))
 }
 
 func (s *Sample) top(h *head) (Top, error) {
@@ -45,7 +47,7 @@ func (s *Sample) top(h *head) (Top, error) {
 	above := h.lines[:first]
 	for _, l := range above {
 		if _, err := s.Split(l.text); err != nil && !l.comment() {
-			return Top{}, fmt.Errorf("%s: %w", h.file.Position(l.offset), err)
+			return Top{}, fmt.Errorf("%s: %w", h.position(l.offset), err)
 		}
 	}
 	found := first < len(h.lines)
@@ -57,8 +59,8 @@ func (s *Sample) top(h *head) (Top, error) {
 		case isHeader:
 			return Top{Names: names(row), Start: h.offsetOf(first + 1)}, nil
 		case undecided:
-			return Top{}, fmt.Errorf("%s may be a row of data or a header that numbers the columns; set guagua.data.header to false or true",
-				h.file.Position(h.lines[first].offset))
+			return Top{}, fmt.Errorf("%s may be a row of data or a header; set guagua.data.header to false or true",
+				h.position(h.lines[first].offset))
 		}
 	}
 	if start >= 0 {
@@ -135,7 +137,7 @@ func (s *Sample) plainTitle(l line) bool {
 	if len(row) == 0 || l.text[0] == '#' && !slices.ContainsFunc(row, isNumber) {
 		return true
 	}
-	if len(row) > 1 {
+	if len(row) > 1 || s.fits(cells) && !s.numeric[0] { // perhaps a row with gaps
 		return false
 	}
 	words := bytes.FieldsFunc(row[0], func(r rune) bool { return strings.ContainsRune(" \t,;|", r) })

@@ -7,7 +7,8 @@ import (
 
 func TestBlocksDoNotOverlap(t *testing.T) {
 	const blocks, floats = 40, 50_001
-	carver := New(nil, blocks)
+	carver := New(1 << 30)
+	carver.Expect(blocks, nil)
 	var taken [][]float64
 	for i := range blocks {
 		block, err := carver.Take(floats+i, 1)

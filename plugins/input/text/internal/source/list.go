@@ -10,16 +10,18 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // List finds the files that inputs name, sorted by path. An input is a file,
 // a folder of files or a glob. It reads none of them.
-func List(inputs []string) ([]File, error) {
+func List(access *Access, inputs []string) ([]File, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("there is no input; name a file, folder or glob with -i")
 	}
-	l := lister{seen: map[identity]string{}}
-	for _, input := range inputs {
+	l := lister{Access: access, seen: map[string]string{}}
+	for _, input := range joinBraces(inputs) {
 		if err := l.addInput(input); err != nil {
 			return nil, err
 		}
@@ -29,21 +31,26 @@ func List(inputs []string) ([]File, error) {
 }
 
 type lister struct {
+	*Access
 	files []File
-	seen  map[identity]string
+	seen  map[string]string // names, by identity
 }
 
-// An identity is the same for every path that leads to one file.
-type identity struct{ device, inode uint64 }
-
 func (l *lister) addInput(input string) error {
-	paths, err := expand(input)
+	found, err := expand(l.Store, input)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fs.ErrNotExist
+	}
 	if err != nil {
-		return err
+		return fmt.Errorf("input %s: %w", printable(input), err)
 	}
 	before := len(l.files)
-	for _, path := range paths {
-		if err := l.addPath(path, l.addFolder); err != nil {
+	for _, info := range found {
+		add := l.addFile
+		if info.Type.IsDir() {
+			add = l.addFolder
+		}
+		if err := add(info); err != nil {
 			return err
 		}
 	}
@@ -53,95 +60,57 @@ func (l *lister) addInput(input string) error {
 	return nil
 }
 
-// expand returns the paths that a glob matches. A path that exists is not a glob.
-func expand(input string) ([]string, error) {
-	if _, err := os.Lstat(input); err == nil {
-		return []string{input}, nil
-	}
-	if strings.Contains(input, "://") {
-		return nil, fmt.Errorf("input %s is not a local path; copy it to this machine first", printable(input))
-	}
-	if !strings.ContainsAny(input, "*?[") {
-		return []string{input}, nil
-	}
-	pattern := filepath.Clean(input)
-	paths, err := filepath.Glob(pattern)
-	if err != nil {
-		return nil, fmt.Errorf("input %s: %w", printable(input), err)
-	}
-	return slices.DeleteFunc(paths, func(path string) bool { return hiddenMatch(pattern, path) }), nil
-}
-
-// hiddenMatch reports whether path has a hidden part that pattern does not ask for.
-func hiddenMatch(pattern, path string) bool {
-	for ; pattern != filepath.Dir(pattern); pattern, path = filepath.Dir(pattern), filepath.Dir(path) {
-		if hidden(filepath.Base(path)) && !hidden(filepath.Base(pattern)) {
-			return true
-		}
-	}
-	return false
-}
-
-func hidden(name string) bool {
-	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
-}
-
-// addPath adds a file, or hands a folder to onFolder.
-func (l *lister) addPath(path string, onFolder func(path string) error) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("input %s: %w", printable(path), fs.ErrNotExist)
-	case err != nil:
-		return fmt.Errorf("input: %w", err)
-	case info.IsDir():
-		return onFolder(path)
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("input %s is a pipe or a device, which workers cannot share; save it to a file first", printable(path))
-	}
-	return l.addFile(path, info)
-}
-
-func (l *lister) addFolder(folder string) error {
-	entries, err := os.ReadDir(folder)
+func (l *lister) addFolder(folder store.Info) error {
+	entries, err := list(l.Store, folder.Path)
 	if err != nil {
 		return fmt.Errorf("input: %w", err)
 	}
 	for _, entry := range entries {
-		if hidden(entry.Name()) {
+		if hidden(filepath.Base(entry.Path)) {
 			continue
 		}
-		// filepath.Join would cancel a ".." against a symbolic link before it.
-		path := strings.TrimSuffix(folder, "/") + "/" + entry.Name()
-		if err := l.addPath(path, refuseSubfolder); err != nil {
+		if err := l.addFile(entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func refuseSubfolder(path string) error {
-	return fmt.Errorf("%s is a folder inside an input folder, and only one level is read; name the files or folders that you want with a glob, such as %q",
-		printable(path), filepath.Join(filepath.Dir(path), "*"))
-}
-
-func (l *lister) addFile(path string, info fs.FileInfo) error {
-	name := printable(path)
-	stat := info.Sys().(*syscall.Stat_t)
-	id := identity{uint64(stat.Dev), stat.Ino}
+func (l *lister) addFile(info store.Info) error {
+	path, name := info.Path, printable(info.Path)
+	switch {
+	case info.Type.IsDir():
+		return fmt.Errorf("%s is a folder inside an input folder, and only one level is read; name the files or folders that you want with a glob, such as %q",
+			name, strings.TrimSuffix(path, filepath.Base(path))+"*")
+	case info.Type == fs.ModeSymlink:
+		return fmt.Errorf("input %s: %w", name, fs.ErrNotExist)
+	case !info.Type.IsRegular():
+		return fmt.Errorf("input %s is a pipe or a device, which workers cannot share; save it to a file first", name)
+	}
+	id := identity(path)
 	if first, ok := l.seen[id]; ok {
 		return fmt.Errorf("the inputs name one file twice, as %s and as %s; leave one out", first, name)
 	}
 	l.seen[id] = name
-	if !filepath.IsAbs(path) {
+	if store.Scheme(path) == "" && path[0] != '/' {
 		folder, err := os.Getwd()
 		if err != nil {
 			return fmt.Errorf("input %s: %w", name, err)
 		}
 		path = folder + "/" + path
 	}
-	l.files = append(l.files, File{Path: []byte(path), Name: name, Size: info.Size()})
+	l.files = append(l.files, File{Path: []byte(path), Name: name, Size: info.Size, Modified: info.Modified.UnixNano(), access: l.Access})
 	return nil
+}
+
+// identity is the same for every local path that leads to one file.
+func identity(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return path
+	}
+	stat := info.Sys().(*syscall.Stat_t)
+	return fmt.Sprint(stat.Dev, stat.Ino)
 }
 
 func printable(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }

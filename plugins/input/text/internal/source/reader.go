@@ -2,9 +2,9 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -18,10 +18,10 @@ const (
 // A Chunk is a run of whole lines from one file.
 type Chunk struct {
 	// Text has every lone CR turned into LF, so that CutLine can split it.
-	Text   []byte
-	File   *File
-	Index  int   // of File among the job's files
-	Offset int64 // of Text in File
+	Text  []byte
+	File  *File
+	Index int // of File among the job's files
+	Place     // of Text in File
 }
 
 // CutLine splits a chunk's text into its first line, without the line end, and the rest.
@@ -43,10 +43,12 @@ type Reader struct {
 	chunkSize int
 	progress  func()
 
-	stored  *os.File // nil between pieces
-	text    io.Reader
-	offset  int64  // of the next chunk
-	pending []byte // the start of a line, read but not yet returned
+	stored       *Stored // nil between pieces
+	text         io.Reader
+	ended        bool   // whether text has
+	base, offset int64  // of the next chunk
+	pending      []byte // the start of a row, read but not yet returned
+	masked       int    // how much of pending has had its line ends seen to
 }
 
 // NewReader returns a reader that calls progress, if it is not nil, for each chunk.
@@ -95,20 +97,16 @@ func (r *Reader) read(buffer []byte) (Chunk, error) {
 			return Chunk{}, err
 		}
 	}
-	text, last, err := r.fill(piece, append(buffer[:0], r.pending...))
+	text, err := r.rows(piece.File, append(buffer[:0], r.pending...))
 	if err != nil {
-		return Chunk{}, err
+		return Chunk{}, cmp.Or(r.stored.Check(), err)
 	}
-	replaceLoneCRs(text)
-	if line, _ := CutLine(text); len(line) > MaxLine {
-		return Chunk{}, longLine(piece.File.Position(r.offset))
-	}
-	chunk := Chunk{Text: text, File: piece.File, Index: piece.Index, Offset: r.offset}
+	chunk := Chunk{Text: text, File: piece.File, Index: piece.Index, Place: Place{r.base, r.offset}}
 	r.offset += int64(len(text))
-	if !last {
+	if !r.ended || len(r.pending) > 0 {
 		return chunk, nil
 	}
-	if err := piece.File.checkSize(r.stored); err != nil {
+	if err := r.stored.Check(); err != nil {
 		return Chunk{}, err
 	}
 	r.pieces = r.pieces[1:]
@@ -117,41 +115,80 @@ func (r *Reader) read(buffer []byte) (Chunk, error) {
 
 func (r *Reader) open(piece Piece) (err error) {
 	f := piece.File
-	if r.stored, err = f.open(); err != nil {
+	if r.stored, err = f.Open(); err != nil {
 		return err
 	}
-	if r.offset, err = f.lineStart(r.stored, piece.From); err != nil {
-		return err
+	r.base, r.offset, r.ended = 0, piece.From, false
+	switch {
+	case f.Whole:
+		r.text, err = f.whole(r.stored, piece.From, r.chunkSize)
+	case f.access.Records != nil:
+		r.base, r.offset = piece.From, 0
+		r.text, err = f.records(r.stored, piece.From, piece.To)
+	default:
+		return r.openSection(piece)
 	}
-	end, err := f.lineStart(r.stored, piece.To)
 	if err != nil {
+		return f.Fault(err)
+	}
+	return nil
+}
+
+func (r *Reader) openSection(piece Piece) (err error) {
+	if r.offset, err = piece.File.border(r.stored, piece.From); err != nil {
 		return err
 	}
-	r.text, err = f.text(r.stored, r.offset, end)
+	end, err := piece.File.border(r.stored, piece.To)
+	r.text = io.NewSectionReader(r.stored, r.offset, max(end-r.offset, 0))
 	return err
 }
 
-// fill appends to text until it ends in a whole line, the piece ends or the
-// line proves too long. It keeps the start of the next line as pending.
-func (r *Reader) fill(piece Piece, text []byte) (_ []byte, last bool, err error) {
-	r.pending = r.pending[:0]
-	step := int(min(int64(r.chunkSize), piece.Size()+1))
-	for len(text) <= MaxLine+1 {
-		old := len(text)
-		text = slices.Grow(text, step)
-		n, err := io.ReadFull(r.text, text[old:old+step])
-		text = text[:old+n]
-		if err == io.EOF || err == io.ErrUnexpectedEOF {
-			return text, true, nil
-		} else if err != nil {
-			return nil, false, fmt.Errorf("reading %s: %w", piece.File.Name, err)
+// rows appends to text until it starts with whole rows or the piece ends. It
+// returns those rows, and keeps the rest as pending.
+func (r *Reader) rows(f *File, text []byte) (_ []byte, err error) {
+	for {
+		searched := max(len(text)-1, 0)
+		if text, err = r.fill(text); err != nil {
+			return nil, f.Fault(err)
 		}
-		if end := lastLineEnd(text, max(old-1, 0)); end > 0 {
-			r.pending = append(r.pending, text[end:]...)
-			return text[:end], false, nil
+		end := len(text)
+		if !r.ended {
+			end = max(lastLineEnd(text, searched), r.masked)
+		}
+		replaceLoneCRs(text[r.masked:end])
+		stop, hopeful := f.Quotes.mask(text[:end], r.masked)
+		open := stop < end
+		if open || !r.ended {
+			end = bytes.LastIndexByte(text[:stop], '\n') + 1
+		}
+		r.masked = stop - end
+		switch first, _ := CutLine(text[:end]); {
+		case len(first) > MaxLine, end == 0 && len(text) > MaxLine+1:
+			return nil, longLine(f.Position(Place{r.base, r.offset}))
+		case end == 0 && open && (r.ended || !hopeful):
+			return nil, fmt.Errorf("%s: %w", f.Position(Place{r.base, r.offset + int64(stop)}), ErrOpenQuote)
+		case end > 0 || r.ended:
+			r.pending = append(r.pending[:0], text[end:]...)
+			return text[:end], nil
 		}
 	}
-	return text, false, nil
+}
+
+// fill appends about a chunk's size to text, or all that is left of the piece.
+func (r *Reader) fill(text []byte) ([]byte, error) {
+	step := r.chunkSize
+	if section, ok := r.text.(*io.SectionReader); ok {
+		step = int(min(int64(step), section.Size()+1))
+	}
+	text = slices.Grow(text, step)
+	// io.ReadFull would not tell a short end from a truncated compressed file.
+	for end := len(text) + step; len(text) < end && !r.ended; {
+		n, err := r.text.Read(text[len(text):end])
+		if text, r.ended = text[:len(text)+n], err == io.EOF; err != nil && !r.ended {
+			return nil, err
+		}
+	}
+	return text, nil
 }
 
 // lastLineEnd returns the offset after the last line end in text[from:], or 0.

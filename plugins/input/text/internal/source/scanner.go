@@ -48,7 +48,7 @@ func (s *Scanner) Position() string {
 	if s.chunk.File == nil {
 		return "the start of the input"
 	}
-	return s.chunk.File.Position(s.offset)
+	return s.chunk.File.Position(Place{s.chunk.Base, s.offset})
 }
 
 // Close releases the open file.

@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"os"
 )
 
-// A Piece is the lines of a file that start at an offset in [From, To).
+// A Piece is the lines of a file that start at an offset in [From, To). In a
+// binary file those offsets count stored bytes.
 type Piece struct {
 	File     *File
 	Index    int // of File among the job's files
@@ -16,50 +16,101 @@ type Piece struct {
 
 // Size is about how many stored bytes the piece has.
 func (p Piece) Size() int64 {
-	if p.File.UTF16 {
+	if p.File.Whole {
 		return p.File.Size
 	}
 	return min(p.To, p.File.Size) - p.From
 }
 
-// Share returns the pieces for one of several workers, counted from 1. Each
-// gets an equal run of the files' bytes, as if they were laid end to end.
-func Share(files []File, worker, workers int) []Piece {
-	whole := make([]Piece, len(files))
-	var total int64
+// Pieces returns each file as one piece.
+func Pieces(files []File) []Piece {
+	pieces := make([]Piece, len(files))
 	for i := range files {
-		whole[i] = Piece{File: &files[i], Index: i, From: files[i].Start, To: toEnd}
-		total += whole[i].Size()
-	}
-	low, high := fraction(total, worker-1, workers), fraction(total, worker, workers)
-	var pieces []Piece
-	for _, p := range whole {
-		// low and high count from the start of p.
-		size := p.Size()
-		if p.File.UTF16 || size == 0 {
-			if low <= 0 && (0 < high || worker == workers) {
-				pieces = append(pieces, p)
-			}
-		} else if from, to := max(low, 0), min(high, size); from < to {
-			p.From, p.To = p.From+from, p.From+to
-			pieces = append(pieces, p)
-		}
-		low, high = low-size, high-size
+		pieces[i] = Piece{File: &files[i], Index: i, From: files[i].Start, To: toEnd}
 	}
 	return pieces
 }
 
-// fraction returns total*n/d without overflow.
-func fraction(total int64, n, d int) int64 {
-	return total/int64(d)*int64(n) + total%int64(d)*int64(n)/int64(d)
+// Size is about how many stored bytes there are in pieces.
+func Size(pieces []Piece) (total int64) {
+	for _, p := range pieces {
+		total += p.Size()
+	}
+	return total
 }
 
-// lineStart returns the first offset, at or after the given one, where a line
-// starts or the file ends. Neighbouring pieces agree on their border because
-// both find it here.
-func (f *File) lineStart(stored *os.File, offset int64) (int64, error) {
-	if f.UTF16 || offset <= f.Start || offset >= f.Size {
-		return offset, nil
+// Share divides pieces among workers in order. Each in turn gets an equal part
+// of the bytes that are left, or as near to that as whole files allow.
+func Share(pieces []Piece, workers int) [][]Piece {
+	shares := make([][]Piece, workers)
+	worker, left, load := 0, Size(pieces), int64(0) // left includes load
+	for _, p := range pieces {
+		for {
+			room := ceiling(left, int64(workers-worker)) - load
+			if worker == workers-1 || p.Size() <= max(room, 0) || p.File.Whole && (load == 0 || p.Size() <= 2*room) {
+				break
+			}
+			if !p.File.Whole && room > 0 {
+				shares[worker] = append(shares[worker], Piece{p.File, p.Index, p.From, p.From + room})
+				p.From, load = p.From+room, load+room
+			}
+			worker, left, load = worker+1, left-load, 0
+		}
+		shares[worker], load = append(shares[worker], p), load+p.Size()
+	}
+	return shares
+}
+
+// ShareApart is Share, except that no worker gets two pieces. There must be a
+// worker for each.
+func ShareApart(pieces []Piece, workers int) [][]Piece {
+	counts := make([]int, len(pieces))
+	for i := range counts {
+		counts[i] = 1
+	}
+	load := func(i int) int64 {
+		if pieces[i].File.Whole {
+			return 0 // more workers would not lighten it
+		}
+		return pieces[i].Size() / int64(counts[i])
+	}
+	for range workers - len(pieces) {
+		heaviest := 0
+		for i := range pieces {
+			if load(i) > load(heaviest) {
+				heaviest = i
+			}
+		}
+		counts[heaviest]++
+	}
+	var shares [][]Piece
+	for i, count := range counts {
+		shares = append(shares, Share(pieces[i:i+1], count)...)
+	}
+	return shares
+}
+
+// Splits returns how many shares it takes for none to be over a size, unless a
+// file that cannot be cut is.
+func Splits(pieces []Piece, size int64) int64 {
+	var total int64
+	for _, p := range pieces {
+		if p.File.Whole {
+			total += min(p.Size(), size)
+		} else {
+			total += p.Size()
+		}
+	}
+	return max(ceiling(total, size), 1)
+}
+
+func ceiling(n, d int64) int64 { return n/d + min(n%d, 1) }
+
+// border returns the first offset, at or after the given one, where a row
+// starts or the file ends. Neighbouring pieces agree on it because both find it here.
+func (f *File) border(stored *Stored, offset int64) (int64, error) {
+	if offset <= f.Start || offset >= f.Size {
+		return min(offset, f.Size), nil
 	}
 	text := bufio.NewReader(io.NewSectionReader(stored, offset-1, f.Size-offset+1))
 	var previous byte
@@ -67,11 +118,11 @@ func (f *File) lineStart(stored *os.File, offset int64) (int64, error) {
 		c, err := text.ReadByte()
 		switch {
 		case err == io.EOF, err == nil && previous == '\r' && c != '\n':
-			return at, nil
+			return f.rowStart(at)
 		case err != nil:
-			return 0, fmt.Errorf("reading %s: %w", f.Name, err)
+			return 0, f.Fault(err)
 		case c == '\n':
-			return at + 1, nil
+			return f.rowStart(at + 1)
 		}
 		previous = c
 	}

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 var lineEnd = regexp.MustCompile("\r\n|\r|\n")
@@ -46,7 +48,7 @@ func TestEveryLineIsReadOnce(t *testing.T) {
 		workers, chunkSize := rapid.IntRange(1, 40).Draw(t, "workers"), rapid.IntRange(1, 30).Draw(t, "chunk")
 		var got []string
 		for worker := 1; worker <= workers; worker++ {
-			s := NewScanner(NewReader(Share(files, worker, workers), chunkSize, nil))
+			s := NewScanner(NewReader(Share(Pieces(files), workers)[worker-1], chunkSize, nil))
 			for line, err := s.Next(); err != io.EOF; line, err = s.Next() {
 				if err != nil {
 					t.Fatal(err)
@@ -73,12 +75,12 @@ func encode(t *rapid.T, text string) []byte {
 }
 
 func inspect(t interface{ Fatal(...any) }, paths ...string) []File {
-	files, err := List(paths)
+	files, err := List(&Access{Store: store.Local{}}, paths)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i := range files {
-		if err := files[i].Inspect(); err != nil {
+		if _, err := files[i].Inspect(); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -86,14 +88,26 @@ func inspect(t interface{ Fatal(...any) }, paths ...string) []File {
 }
 
 func TestSharesAreBalanced(t *testing.T) {
-	files := []File{{Size: 1 << 61}, {Size: 0}, {Size: 1<<61 + 3, Start: 3}, {Size: 17}}
-	for worker := 1; worker <= 7; worker++ {
-		var size int64
-		for _, piece := range Share(files, worker, 7) {
-			size += piece.Size()
+	cut, whole := func(size int64) File { return File{Size: size} }, func(size int64) File { return File{Size: size, Whole: true} }
+	for _, c := range []struct {
+		share func([]Piece, int) [][]Piece
+		files []File
+		want  []int64
+	}{
+		{Share, []File{cut(1 << 61), cut(0), {Size: 1<<61 + 3, Start: 3}, cut(4)}, slices.Repeat([]int64{1<<60 + 1}, 4)},
+		{Share, []File{whole(100), whole(1), whole(1), whole(1)}, []int64{100, 1, 1, 1}},
+		{Share, []File{whole(10), whole(11), whole(9), whole(10)}, []int64{21, 19}},
+		{Share, []File{whole(1), whole(100), cut(60)}, []int64{101, 30, 30}},
+		{Share, []File{cut(10), whole(30), cut(50)}, []int64{40, 25, 25}},
+		{Share, []File{whole(5)}, []int64{5, 0, 0}},
+		{ShareApart, []File{cut(10), whole(90), cut(60)}, []int64{10, 90, 20, 20, 20}},
+	} {
+		var got []int64
+		for _, share := range c.share(Pieces(c.files), len(c.want)) {
+			got = append(got, Size(share))
 		}
-		if want := int64(1<<62+17) / 7; size != want {
-			t.Errorf("worker %d has %d bytes; want %d", worker, size, want)
+		if !slices.Equal(got, c.want) {
+			t.Errorf("the shares are %v; want %v", got, c.want)
 		}
 	}
 }
@@ -104,7 +118,7 @@ func TestLineLimit(t *testing.T) {
 		if err := os.WriteFile(path, []byte("1\n"+strings.Repeat("x", length)+"\r\n2"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		s := NewScanner(NewReader(Share(inspect(t, path), 1, 1), MaxLine/4, nil))
+		s := NewScanner(NewReader(Pieces(inspect(t, path)), MaxLine/4, nil))
 		defer s.Close()
 		if _, err := s.Next(); err != nil {
 			t.Fatal(err)

@@ -1,0 +1,268 @@
+package text
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/guagua-go/guagua/plugins/input/format"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+)
+
+// withTable opens a columnar file for the length of a call.
+func (p *Plan) withTable(file *source.File, use func(format.Table) error) error {
+	stored, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	table, err := p.format.Columnar(stored.SectionReader)
+	if err == nil {
+		err = use(table)
+	}
+	if err != nil {
+		return file.Fault(err)
+	}
+	return nil
+}
+
+func (p *Plan) surveyColumnar() (sampler, error) {
+	var header []string
+	pieces := slices.Concat(p.pieces())
+	first := pieces[0].File
+	for _, piece := range pieces {
+		err := p.withTable(piece.File, func(table format.Table) (err error) {
+			var names []string
+			for _, c := range table.Columns() {
+				names = append(names, c.Name)
+			}
+			if piece.File == first {
+				header = names
+			} else if p.Layout.Orders[piece.Index], err = matchHeader(header, names); err != nil {
+				return fmt.Errorf("its columns differ from those of %s: %w", first.Name, err)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	p.Layout.name(header)
+	return func(see func(int, []byte)) error {
+		return p.withTable(first, func(table format.Table) error { return p.sampleTable(table, see) })
+	}, nil
+}
+
+func (p *Plan) sampleTable(table format.Table, see func(int, []byte)) error {
+	group := slices.IndexFunc(table.Groups(), func(g format.Group) bool { return g.Rows > 0 })
+	for i, c := range table.Columns() {
+		if c.Numeric {
+			see(i, []byte("0"))
+		}
+		if c.Numeric || group < 0 || p.Layout.Columns[i].Slot == ignoredSlot {
+			continue
+		}
+		cells := make([][]byte, min(table.Groups()[group].Rows, 100))
+		reader, err := table.Read(group, i)
+		if err == nil {
+			err = reader.Texts(cells)
+		}
+		if err != nil {
+			return fmt.Errorf("column %s: %w", excerpt(c.Name), err)
+		}
+		for _, cell := range cells {
+			see(i, cell)
+		}
+	}
+	return nil
+}
+
+// A vector is a chunk's values of one column, as numbers, as text or as both.
+type vector struct {
+	numbers []float64
+	texts   [][]byte
+	arena   []byte // holds the texts
+}
+
+// A groupReader reads columnar pieces as chunks. A group belongs to the piece
+// that holds its middle, if the groups are stretched over the whole file.
+type groupReader struct {
+	plan     *Plan
+	pieces   []source.Piece // what is left, the open one first
+	progress func()
+
+	stored         *source.Stored // nil between pieces
+	table          format.Table
+	groups         []int // of the open piece, that have not been started
+	row, groupEnd  int64
+	numbers, texts []format.ColumnReader // nil where a column is not wanted so
+}
+
+func (r *groupReader) read(c *chunk) error {
+	for r.row == r.groupEnd {
+		if len(r.pieces) == 0 {
+			return io.EOF
+		}
+		if err := r.advance(); err != nil {
+			return err
+		}
+	}
+	piece := r.pieces[0]
+	c.Chunk = source.Chunk{File: piece.File, Index: piece.Index, Place: source.Place{Offset: r.row}}
+	c.rows = int(min(int64(max(source.ChunkSize/4/max(r.plan.Layout.count(used), 1), 8)), r.groupEnd-r.row))
+	c.size = int(float64(c.rows) / float64(r.fileRows()) * float64(piece.File.Size))
+	c.vectors = resize(c.vectors, len(r.numbers))
+	for i := range c.vectors {
+		if err := c.vectors[i].read(r.numbers[i], r.texts[i], c.rows); err != nil {
+			return r.fault(i, err)
+		}
+	}
+	r.row += int64(c.rows)
+	r.progress()
+	return nil
+}
+
+func (r *groupReader) fileRows() int64 { return r.firstRow(len(r.table.Groups())) }
+
+func (r *groupReader) firstRow(group int) (row int64) {
+	for _, g := range r.table.Groups()[:group] {
+		row += g.Rows
+	}
+	return row
+}
+
+func (v *vector) read(numbers, texts format.ColumnReader, rows int) error {
+	v.numbers, v.texts, v.arena = v.numbers[:0], v.texts[:0], v.arena[:0]
+	if numbers != nil {
+		v.numbers = resize(v.numbers, rows)
+		if err := numbers.Numbers(v.numbers); err != nil {
+			return err
+		}
+	}
+	if texts == nil {
+		return nil
+	}
+	v.texts = resize(v.texts, rows)
+	err := texts.Texts(v.texts)
+	for i, text := range v.texts {
+		v.arena = append(v.arena, text...)
+		v.texts[i] = v.arena[len(v.arena)-len(text):]
+	}
+	return err
+}
+
+// advance opens a piece, starts on its next group or closes it.
+func (r *groupReader) advance() error {
+	switch {
+	case r.stored == nil:
+		return r.open(r.pieces[0])
+	case len(r.groups) > 0:
+		group := r.groups[0]
+		r.groups = r.groups[1:]
+		return r.start(group)
+	}
+	r.pieces = r.pieces[1:]
+	return cmp.Or(r.stored.Check(), r.Close())
+}
+
+func (r *groupReader) open(piece source.Piece) (err error) {
+	if r.stored, err = piece.File.Open(); err != nil {
+		return err
+	}
+	if r.table, err = r.plan.format.Columnar(r.stored.SectionReader); err != nil {
+		return piece.File.Fault(err)
+	}
+	var total, before float64
+	for _, g := range r.table.Groups() {
+		total += float64(max(g.Bytes, 1))
+	}
+	for i, g := range r.table.Groups() {
+		size := float64(max(g.Bytes, 1))
+		middle := int64((before + size/2) / total * float64(piece.File.Size-1))
+		if before += size; g.Rows > 0 && piece.From <= middle && middle < piece.To {
+			r.groups = append(r.groups, i)
+		}
+	}
+	return nil
+}
+
+func (r *groupReader) start(group int) (err error) {
+	l, columns := &r.plan.Layout, r.table.Columns()
+	r.numbers, r.texts = make([]format.ColumnReader, len(columns)), make([]format.ColumnReader, len(columns))
+	for i, stored := range columns {
+		c := l.Columns[l.index(r.pieces[0].Index, i)]
+		asNumbers := used(c) && stored.Numeric && c.Kind != words
+		if asNumbers {
+			r.numbers[i], err = r.table.Read(group, i)
+		}
+		if err == nil && (c.Kept || used(c) && !asNumbers) {
+			r.texts[i], err = r.table.Read(group, i)
+		}
+		if err != nil {
+			return r.fault(i, err)
+		}
+	}
+	r.row = r.firstRow(group)
+	r.groupEnd = r.row + r.table.Groups()[group].Rows
+	return nil
+}
+
+func (r *groupReader) fault(column int, err error) error {
+	return cmp.Or(r.stored.Check(), r.pieces[0].File.Fault(fmt.Errorf("column %s: %w", excerpt(r.table.Columns()[column].Name), err)))
+}
+
+func (r *groupReader) Close() error {
+	stored := r.stored
+	if r.stored = nil; stored == nil {
+		return nil
+	}
+	return stored.Close()
+}
+
+// columnarRows decodes the chunks of a groupReader.
+type columnarRows struct{ *parser }
+
+func (d columnarRows) find() int {
+	for i := range d.chunk.rows {
+		d.offsets = append(d.offsets, d.chunk.Offset+int64(i))
+	}
+	return d.chunk.rows
+}
+
+func (d columnarRows) decode(i int) (column int, err error) {
+	vectors, features := d.chunk.vectors, d.row.features
+	for column := range d.steps {
+		s, v := &d.steps[column], &vectors[column]
+		switch {
+		case s.Slot == ignoredSlot:
+			continue
+		case len(v.numbers) == 0:
+			err = d.set(s, v.texts[i])
+		case s.Slot >= 0 && math.Abs(v.numbers[i]) <= math.MaxFloat64:
+			features[s.Slot] = v.numbers[i]
+			continue
+		case math.IsInf(v.numbers[i], 0):
+			err = errors.New("infinite")
+		case math.IsNaN(v.numbers[i]):
+			err = d.put(s, missing)
+		default:
+			err = d.put(s, v.numbers[i])
+		}
+		if err != nil {
+			return column, err
+		}
+	}
+	return 0, nil
+}
+
+func (d columnarRows) cell(i, column int) []byte {
+	v := &d.chunk.vectors[column]
+	if len(v.texts) > 0 {
+		return v.texts[i]
+	}
+	return strconv.AppendFloat(nil, v.numbers[i], 'g', -1, 64)
+}

@@ -1,0 +1,195 @@
+package text
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/guagua-go/guagua/plugins/input"
+)
+
+// A Summary is what [Plan.Merge] needs to know of a share. Its fields are
+// exported only so that it can be sent.
+type Summary struct {
+	Rows   [2]int64 // by part
+	Weight float64  // of the training rows, as are the moments
+	// Moments is by slot or, if the input is sparse, by feature.
+	Moments []moments
+	// Tallies is by column.
+	Tallies []tally
+	// Skipped counts the bad rows, and Examples explains the first few.
+	Skipped  int64
+	Examples []string
+}
+
+const mostExamples = 3
+
+// A tally counts a column's cells that are no numbers.
+type tally struct {
+	Missing [2]int64 // by part
+	// Words is by code, so some may not have been counted at all.
+	Words    []word
+	Distinct int // of those that have
+	// Continuous says that a label that could be either is not a few whole
+	// numbers. Until then, those are counted as words.
+	Continuous bool
+}
+
+type word struct {
+	Name   string
+	Rows   [2]int64 // by part
+	Weight float64  // of the training rows
+	First  place
+}
+
+func (w *word) counted() bool { return w.Rows != [2]int64{} }
+
+func compareFirsts(a, b word) int {
+	return cmp.Or(cmp.Compare(a.First.File, b.First.File), cmp.Compare(a.First.Base, b.First.Base), cmp.Compare(a.First.Offset, b.First.Offset))
+}
+
+// add counts one part of a parser's last chunk.
+func (s *Summary) add(p *parser, which int) {
+	b := &p.parts[which]
+	s.Rows[which] += int64(b.Rows)
+	if which == training {
+		for i := range b.Rows {
+			s.Weight += b.weight(i)
+		}
+		s.addSparse(b.Block)
+	}
+	for i, c := range p.plan.Layout.Columns {
+		switch t := &s.Tallies[i]; {
+		case isFeature(c) && p.marked[c.Slot]:
+			t.add(p, which, b.Features[c.Slot:], p.width, p.vocabularies[i].all())
+		case isLabel(c) && c.Kind == words:
+			t.add(p, which, b.Labels, 1, p.vocabularies[i].all())
+		case isLabel(c) && p.plan.Layout.EitherLabel:
+			t.addWholes(p, which)
+		}
+	}
+}
+
+func (b *part) weight(i int) float64 {
+	if b.Weights == nil {
+		return 1
+	}
+	return b.Weights[i]
+}
+
+// addSparse measures the values that a block lists. Its zeros come in at the end.
+func (s *Summary) addSparse(b input.Block) {
+	for k, j := range b.Indices {
+		if more := int(j) + 1 - len(s.Moments); more > 0 {
+			s.Moments = append(s.Moments, make([]moments, more)...)
+		}
+		s.Moments[j].merge(moments{Weight: 1, First: b.Features[k]})
+	}
+}
+
+func (t *tally) add(p *parser, which int, values []float64, stride int, names []string) {
+	for _, name := range names[len(t.Words):] {
+		t.Words = append(t.Words, word{Name: name})
+	}
+	for i := range p.parts[which].Rows {
+		switch value := values[i*stride]; {
+		case !math.IsNaN(value):
+		case codeOf(value) < 0:
+			t.Missing[which]++
+		default:
+			t.count(codeOf(value), p, which, i)
+		}
+	}
+}
+
+// count adds row i of a part to a word.
+func (t *tally) count(code int, p *parser, which, i int) {
+	w, b := &t.Words[code], &p.parts[which]
+	if !w.counted() {
+		w.First, t.Distinct = p.place(b.rows[i]), t.Distinct+1
+	}
+	if w.Rows[which]++; which == training {
+		w.Weight += b.weight(i)
+	}
+}
+
+// fewClasses is the most whole numbers that are taken for classes.
+const fewClasses = 20
+
+// addWholes counts a part's labels for as long as they may be classes.
+func (t *tally) addWholes(p *parser, which int) {
+	codes := map[float64]int{}
+	for i, label := range p.parts[which].Labels {
+		if t.Continuous {
+			return
+		}
+		code, known := codes[label]
+		if !known {
+			code = t.codeOfWhole(label, which)
+			codes[label] = code
+		}
+		if code >= 0 {
+			t.count(code, p, which, i)
+		}
+	}
+}
+
+// codeOfWhole returns a label's index in Words, or -1 if it need not be counted.
+func (t *tally) codeOfWhole(label float64, which int) int {
+	if which == training && (label != math.Trunc(label) || math.Abs(label) >= exactLimit || len(t.trained()) > fewClasses) {
+		t.Continuous = true
+		return -1
+	}
+	name := numberName(label)
+	code := slices.IndexFunc(t.Words, func(w word) bool { return w.Name == name })
+	// With this many, either the label is a number or one of them is already amiss.
+	if code < 0 && (which == training || len(t.Words) <= fewClasses) {
+		code, t.Words = len(t.Words), append(t.Words, word{Name: name})
+	}
+	return code
+}
+
+// trained returns the words that training rows have, sorted.
+func (t *tally) trained() []word {
+	words := slices.DeleteFunc(slices.Clone(t.Words), func(w word) bool { return w.Rows[training] == 0 })
+	slices.SortFunc(words, func(a, b word) int { return cmp.Compare(a.Name, b.Name) })
+	return words
+}
+
+// merge adds the summary of a later share to s.
+func (s *Summary) merge(other *Summary) {
+	addBoth(&s.Rows, other.Rows)
+	s.Weight, s.Skipped, s.Examples = s.Weight+other.Weight, s.Skipped+other.Skipped, append(s.Examples, other.Examples...)
+	s.Moments = append(s.Moments, make([]moments, max(len(other.Moments)-len(s.Moments), 0))...)
+	for j, m := range other.Moments {
+		s.Moments[j].merge(m)
+	}
+	for i := range other.Tallies {
+		s.Tallies[i].merge(&other.Tallies[i])
+	}
+}
+
+func (t *tally) merge(other *tally) {
+	addBoth(&t.Missing, other.Missing)
+	t.Continuous = t.Continuous || other.Continuous
+	if other.Distinct == 0 {
+		return
+	}
+	codes := make(map[string]int, len(t.Words))
+	for code, w := range t.Words {
+		codes[w.Name] = code
+	}
+	for _, w := range other.Words {
+		if code, known := codes[w.Name]; known {
+			addBoth(&t.Words[code].Rows, w.Rows)
+			t.Words[code].Weight += w.Weight
+		} else if w.counted() {
+			t.Words = append(t.Words, w)
+		}
+	}
+	t.Distinct = len(t.Words)
+}
+
+func addBoth(sums *[2]int64, counts [2]int64) {
+	sums[0], sums[1] = sums[0]+counts[0], sums[1]+counts[1]
+}
