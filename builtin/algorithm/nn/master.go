@@ -71,18 +71,15 @@ func (m *master) update(step *core.Step, last order, reports iter.Seq2[core.Task
 	// Sums over some of the workers are another function, so only a mini-batch
 	// can do without the rest.
 	whole := len(step.Absent) == 0
+	measured := whole && (last.Task == fullLoss || last.Task == fullGradient)
 	switch {
-	case last.Task == batchGradient:
-		err = m.stepAdam(total.Training)
-		if !whole {
-			m.Partial++
-		}
-	case !whole && last.Task == surveyLabels:
-		return order{}, nil
-	case !whole:
+	case last.Task == surveyLabels && !whole:
+		return order{Task: surveyLabels}, nil
 	case last.Task == surveyLabels:
 		err = m.begin(total.Labels[0], total.Labels[1])
-	default:
+	case last.Task == batchGradient:
+		err = m.stepAdam(total.Training, whole)
+	case measured:
 		err = m.observe(last.Next, total)
 	}
 	if err != nil {
@@ -90,7 +87,7 @@ func (m *master) update(step *core.Step, last order, reports iter.Seq2[core.Task
 	}
 	step.Result.Halt = step.Result.Halt || m.Progress.converged()
 	next := m.next(last.Task, step.Iteration+1 >= step.Iterations)
-	if whole && (last.Task == fullLoss || last.Task == fullGradient) {
+	if measured {
 		m.publish(&next)
 	}
 	return next, nil

@@ -45,9 +45,12 @@ func (m *master) roundIsOver() bool {
 	return m.Adam.Steps%(epochs*m.batches) == 0
 }
 
-func (m *master) stepAdam(batch tally) error {
+func (m *master) stepAdam(batch tally, whole bool) error {
 	if !isFinite(&batch.Loss) {
 		return m.diverged()
+	}
+	if !whole {
+		m.Partial++
 	}
 	// Dividing by the batch's own weight would be unfair to heavy rows.
 	gradient := m.objectiveGradient(float64(m.data.Rows) / float64(m.batches))
