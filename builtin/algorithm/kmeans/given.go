@@ -12,6 +12,7 @@ import (
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/text"
+	"github.com/guagua-go/guagua/plugins/model"
 	"github.com/guagua-go/guagua/plugins/store"
 )
 
@@ -23,9 +24,12 @@ func readCentroids(env *plugins.Env, data *input.Description) ([]float64, error)
 		return nil, fmt.Errorf("%s must name a file of centroids, or be left out for a k-means|| start: %w", initFile.Key, err)
 	}
 	var centroids []float64
-	if content = bytes.TrimLeft(content, "\uFEFF \t\r\n"); bytes.IndexAny(content, "[{") == 0 {
-		centroids, err = readJSON(content, data)
-	} else {
+	switch content = bytes.TrimLeft(content, "\uFEFF \t\r\n"); {
+	case bytes.HasPrefix(content, []byte("{")):
+		centroids, err = readModel(content, data)
+	case bytes.HasPrefix(content, []byte("[")):
+		centroids, err = readLists(content, data.Width())
+	default:
 		centroids, err = readTable(env, path, data)
 	}
 	switch k, want := len(centroids)/data.Width(), clusters.Get(env.Settings); {
@@ -40,20 +44,30 @@ func readCentroids(env *plugins.Env, data *input.Description) ([]float64, error)
 	return nil, fmt.Errorf("%s=%s: %w", initFile.Key, path, err)
 }
 
-// readTable reads centroids as rows of the input are read for a prediction.
+// readTable reads centroids as rows of the input are read for a prediction. The
+// file may have the columns that the job ignores, or lack them.
 func readTable(env *plugins.Env, path string, data *input.Description) (centroids []float64, err error) {
-	reading := text.Env{Settings: plugins.Settings{}}
-	for _, key := range []string{"guagua.data.separator", "guagua.data.header", "guagua.data.decimal"} {
-		if value, ok := env.Settings[key]; ok {
-			reading.Settings[key] = value
-		}
+	if data.Columns == nil {
+		return nil, errors.New("with sparse input it must be a model, or lists such as [1.5, 2]")
 	}
+	reading := text.Env{Settings: plugins.Settings{}}
 	if scheme := store.Scheme(path); scheme != "" {
 		reading.Plugins = []plugins.Plugin{{Name: scheme, Store: func(plugins.Settings) (store.Store, error) { return env.Files, nil }}}
 	}
-	stream, err := text.NewStream(reading, []string{path}, text.Request{Columns: data.Columns})
+	openWith := func(keys ...string) (*text.Stream, error) {
+		for _, key := range keys {
+			if value, ok := env.Settings[key]; ok {
+				reading.Settings[key] = value
+			}
+		}
+		return text.NewStream(reading, []string{path}, text.Request{Columns: data.Columns})
+	}
+	stream, err := openWith(text.Separator.Key, text.Header.Key, text.Decimal.Key)
 	if err != nil {
-		return nil, err
+		stream, err = openWith(text.Ignore.Key)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; or write each centroid as a list, such as [1.5, 2]", err)
 	}
 	counts, err := stream.Run(1, func(int, *text.Batch) error { return nil }, func(_ int, batch *text.Batch) error {
 		centroids = append(centroids, batch.Features...)
@@ -65,45 +79,40 @@ func readTable(env *plugins.Env, path string, data *input.Description) (centroid
 	return centroids, err
 }
 
-// readJSON reads a model, a list of centroids, or one list for each centroid as
-// Java's example writes them.
-func readJSON(content []byte, data *input.Description) (centroids []float64, err error) {
+func readModel(content []byte, data *input.Description) ([]float64, error) {
+	m, err := model.Parse(content)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(m.Features, data.Features) {
+		return nil, fmt.Errorf("the model's features (%.100s) are not the input's (%.100s)", strings.Join(m.Features, ", "), strings.Join(data.Features, ", "))
+	}
+	return slices.Concat(m.Centroids...), nil
+}
+
+// readLists reads a JSON list of centroids, or one list after another as Java's
+// example writes them.
+func readLists(content []byte, width int) (centroids []float64, err error) {
 	for decoder := json.NewDecoder(bytes.NewReader(content)); ; {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err == io.EOF {
+		var list json.RawMessage
+		if err = decoder.Decode(&list); err == io.EOF {
 			return centroids, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("it starts like JSON, but is not: %w", err)
 		}
-		rows, err := centroidsIn(value, data.Features)
+		var rows [][]*float64 // a null would pass for 0 in a float64
+		if err == nil && json.Unmarshal(list, &rows) != nil {
+			rows = [][]*float64{nil}
+			err = json.Unmarshal(list, &rows[0])
+		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("it starts with [, but is not lists of numbers such as [1.5, 2]: %w", err)
 		}
 		for _, row := range rows {
-			if len(row) != data.Width() || slices.Contains(row, nil) {
-				return nil, fmt.Errorf("centroid %d does not have one number for each of the input's %d features", len(centroids)/data.Width()+1, data.Width())
+			if len(row) != width || slices.Contains(row, nil) {
+				return nil, fmt.Errorf("centroid %d does not have one number for each of the input's %d features", len(centroids)/width+1, width)
 			}
 			for _, x := range row {
 				centroids = append(centroids, *x)
 			}
 		}
 	}
-}
-
-// centroidsIn gives nil for a null, which would otherwise pass for 0.
-func centroidsIn(value json.RawMessage, features []string) ([][]*float64, error) {
-	var model struct {
-		Features  []string
-		Centroids [][]*float64
-	}
-	var one []*float64
-	switch {
-	case json.Unmarshal(value, &one) == nil:
-		return [][]*float64{one}, nil
-	case json.Unmarshal(value, &model.Centroids) != nil && json.Unmarshal(value, &model) != nil:
-		return nil, errors.New("it is JSON, but neither a model nor lists of numbers")
-	case model.Features != nil && !slices.Equal(model.Features, features):
-		return nil, fmt.Errorf("the model's features (%.100s) are not the input's (%.100s)", strings.Join(model.Features, ", "), strings.Join(features, ", "))
-	}
-	return model.Centroids, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // The keys of Java's k-means example, spelt as they are there.
@@ -17,12 +18,17 @@ var (
 	javaTags      = plugins.Text("kmeans.data.output", "", "Refused: guagua.output.dir names the folder for each row's cluster.")
 )
 
-func checkJavaOptions(settings plugins.Settings, data *input.Description) error {
-	if want := javaColumns.Get(settings); want > 0 && want != len(data.Columns) {
+func checkJavaOptions(env *plugins.Env, data *input.Description) error {
+	if want := javaColumns.Get(env.Settings); want > 0 && want != len(data.Columns) {
 		return fmt.Errorf("%s is %d, but the input has %d columns: correct it, or leave columns out with --ignore", javaColumns.Key, want, len(data.Columns))
 	}
-	if folder := javaTags.Get(settings); folder != "" {
+	if folder := javaTags.Get(env.Settings); folder != "" {
 		return fmt.Errorf("in place of %s, set %s=%s, which receives each row's cluster", javaTags.Key, outputDir, folder)
+	}
+	if path := javaCentroids.Get(env.Settings); path != "" {
+		if err := store.Probe(env.Files, path); err != nil {
+			return fmt.Errorf("cannot write %s, which %s names: %w", path, javaCentroids.Key, err)
+		}
 	}
 	return nil
 }

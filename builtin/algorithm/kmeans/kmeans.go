@@ -27,7 +27,7 @@ var Plugin = plugins.Plugin{
 	Aliases:    []string{"ml.shifu.guagua.example.kmeans.KMeansWorker", "ml.shifu.guagua.example.kmeans.KMeansMaster"},
 	Options:    []plugins.Option{clusters, initFile, seed, tolerance, javaColumns, javaSeparator, javaCentroids, javaTags},
 	Input:      input.Need{Form: input.AsTable, Weighted: true, Validates: true},
-	Iterations: 300,
+	Iterations: 1000,
 	Worker:     newWorker,
 	Master:     newMaster,
 }

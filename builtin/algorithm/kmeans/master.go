@@ -10,6 +10,7 @@ import (
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/text"
 	"github.com/guagua-go/guagua/plugins/model"
 	"github.com/guagua-go/guagua/plugins/vec"
 )
@@ -38,13 +39,17 @@ func newMaster(env *plugins.Env) (core.Computable, error) {
 	if err != nil {
 		return core.Computable{}, err
 	}
+	if env.Settings[outputDir] != "" && text.ValidationShare.Get(env.Settings) > 0 {
+		return core.Computable{}, fmt.Errorf("the clusters in %s would not line up with the input, of which %s holds rows back: "+
+			"save the model with -o, and get them from `guagua predict`", outputDir, text.ValidationShare.Key)
+	}
 	m := &master{env: env, data: data}
 	if isSet(tolerance, env.Settings) || initFile.Get(env.Settings) == "" {
 		m.tolerance = tolerance.Get(env.Settings)
 	}
 	return core.Computable{
 		Compute: plugins.Master(m.compute), Finish: plugins.Final(m.finish), State: plugins.Saved(&m.tally), Closing: true,
-	}, checkJavaOptions(env.Settings, data)
+	}, checkJavaOptions(env, data)
 }
 
 func (m *master) compute(step *core.Step, last progress, answers iter.Seq2[core.TaskID, answer]) (next progress, err error) {

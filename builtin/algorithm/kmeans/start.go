@@ -24,6 +24,8 @@ const (
 	drawBudget, mostDraw = 5e8, 1024
 	tryBudget, mostTries = 2e8, 64
 	mostSteps            = 100
+	// greedBudget keeps a start with very many centroids to seconds.
+	greedBudget = 4e10
 )
 
 // drawSize returns how many candidates a round adds.
@@ -63,13 +65,17 @@ type candidates struct {
 	width           int
 }
 
+// pass returns the work of comparing every candidate with k centroids.
+func (c candidates) pass(k int) float64 {
+	return float64(len(c.weights)) * float64(k) * float64(c.width+rowCost)
+}
+
 // cluster returns the best of several tries.
 func (c candidates) cluster(k int, random *rand.Rand) (best []float64, err error) {
-	const usualPasses = 12 // over the candidates, for each centroid of one try
-	work := usualPasses * float64(len(c.weights)) * float64(k) * float64(c.width+rowCost)
+	const usualPasses = 12 // in one try
 	placer := newPlacer(input.InMemory{{Rows: len(c.weights), Features: c.points, Weights: c.weights}}, c.width, 1)
 	least := math.Inf(1)
-	for range max(1, int(min(tryBudget/work, mostTries))) {
+	for range max(1, int(min(tryBudget/usualPasses/c.pass(k), mostTries))) {
 		centroids, inertia, err := refine(placer, c.spread(k, random))
 		if err != nil {
 			return nil, err
@@ -99,7 +105,7 @@ func refine(p *placer, centroids []float64) (_ []float64, inertia float64, err e
 // spread picks k candidates by greedy k-means++: each is the best of a few that
 // are drawn by their squared distance from those before.
 func (c candidates) spread(k int, random *rand.Rand) (centroids []float64) {
-	n := len(c.weights)
+	n, greed := len(c.weights), max(1, int(min(2+math.Log(float64(k)), greedBudget/c.pass(k))))
 	costs := slices.Repeat([]float64{math.Inf(1)}, n) // weight x squared distance
 	tried, kept := make([]float64, n), make([]float64, n)
 	stakes, draws := runningTotals(nil, c.weights), 1
@@ -114,7 +120,7 @@ func (c candidates) spread(k int, random *rand.Rand) (centroids []float64) {
 			}
 		}
 		centroids, costs, kept = append(centroids, best...), kept, costs
-		stakes, draws = runningTotals(stakes[:0], costs), 2+int(math.Log(float64(k)))
+		stakes, draws = runningTotals(stakes[:0], costs), greed
 	}
 	return centroids
 }
