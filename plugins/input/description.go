@@ -15,6 +15,9 @@ type Description struct {
 	Features []string `msgpack:"features"`
 	// Sparse says that blocks are sparse.
 	Sparse bool `msgpack:"sparse"`
+	// FirstIndex is what a sparse input calls its first feature: 0 if any training
+	// row lists that index, and otherwise 1. Blocks always count from 0.
+	FirstIndex int `msgpack:"first_index"`
 	// Means and Deviations are each feature's, in the input's own units and
 	// weighted as the rows are. A deviation is the population's, and exactly 0
 	// for a constant feature.

@@ -27,6 +27,8 @@ type Model struct {
 	// was sparse.
 	Columns  []input.Column `msgpack:"columns,omitempty" json:"columns"`
 	Features []string       `msgpack:"features,omitempty" json:"features"`
+	// FirstIndex is what sparse input calls the first feature, 0 or 1.
+	FirstIndex int `msgpack:"first_index,omitempty" json:"first_index"`
 
 	// Of linear and logistic: a float64 and a []float64, which with two classes
 	// are for the second; with more, a []float64 and a [][]float64 by class.
@@ -73,7 +75,7 @@ type Layer struct {
 func New(algorithm string, data *input.Description) Model {
 	m := Model{
 		Format: format, Version: version, Algorithm: algorithm,
-		Label: data.Label, Columns: data.Columns, Features: data.Features, Rows: data.Rows,
+		Label: data.Label, Columns: data.Columns, Features: data.Features, FirstIndex: data.FirstIndex, Rows: data.Rows,
 	}
 	for _, class := range data.Classes {
 		if number, err := strconv.ParseFloat(class, 64); data.NumericClasses && err == nil {

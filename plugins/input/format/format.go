@@ -59,7 +59,8 @@ type Splitter func(line []byte, cells [][]byte) error
 type SparseRow struct {
 	// Label is the label's text. It is empty, but not nil, if the row has none.
 	Label []byte
-	// Indices count from 0 and rise, and Values are finite. Both start out empty.
+	// Indices are as written, from 0 or from 1; see input.Description.FirstIndex.
+	// They rise, and Values are finite. Both start out empty.
 	Indices []int32
 	Values  []float64
 }

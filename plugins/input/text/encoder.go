@@ -12,6 +12,8 @@ import (
 type encoder struct {
 	width   int
 	targets []target // by slot; none if the raw blocks are sparse
+	// firstIndex is what sparse raw blocks call feature 0.
+	firstIndex int32
 	// expands says that the result needs memory of its own.
 	expands bool
 	// label, if set, maps a raw label to its class's index.
@@ -77,13 +79,14 @@ func (e *encoder) rewrite(b *input.Block, counts *Counts) {
 	e.finish(*b)
 }
 
-// trim drops from a sparse block the features that no training row has.
+// trim drops from a sparse block the features that no training row has, and
+// counts the others from 0.
 func (e *encoder) trim(b *input.Block, counts *Counts) {
 	var from, to int32
 	for row := range b.Rows {
 		for ; from < b.Offsets[row+1]; from++ {
-			if int(b.Indices[from]) < e.width {
-				b.Indices[to], b.Features[to] = b.Indices[from], b.Features[from]
+			if j := b.Indices[from] - e.firstIndex; uint(j) < uint(e.width) {
+				b.Indices[to], b.Features[to] = j, b.Features[from]
 				to++
 			}
 		}
@@ -101,8 +104,10 @@ func (e *encoder) expand(b, raw input.Block, from int, counts *Counts) {
 			e.expandRow(features, raw.Features[(from+i)*len(e.targets):], counts)
 			continue
 		}
-		for k := raw.Offsets[from+i]; k < raw.Offsets[from+i+1] && int(raw.Indices[k]) < e.width; k++ {
-			features[raw.Indices[k]] = raw.Features[k]
+		for k := raw.Offsets[from+i]; k < raw.Offsets[from+i+1]; k++ {
+			if j := raw.Indices[k] - e.firstIndex; uint(j) < uint(e.width) {
+				features[j] = raw.Features[k]
+			}
 		}
 	}
 	if raw.Labels != nil {

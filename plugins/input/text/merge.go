@@ -146,14 +146,17 @@ func describeCategories(d *input.Description, name string, categories []word) {
 func (p *Plan) describeSparse(d *input.Description, total *Summary) error {
 	// Rows are made dense if that takes little memory, or not many times more.
 	const smallTable, mostGrowth = 1 << 26, 30
-	width, listed := len(total.Moments), 0.0
+	if len(total.Moments) > 0 && total.Moments[0].Weight == 0 {
+		d.FirstIndex = 1
+	}
+	width, listed := len(total.Moments)-d.FirstIndex, 0.0
 	d.Sparse, d.Means, d.Deviations = p.Need.Sparse, make([]float64, width), make([]float64, width)
-	for j, m := range total.Moments {
+	for j, m := range total.Moments[d.FirstIndex:] {
 		listed += m.Weight
 		m.merge(moments{Weight: d.Weight - m.Weight})
 		var err error
 		if d.Means[j], d.Deviations[j], err = m.feature(d.Weight); err != nil {
-			return fmt.Errorf("feature %d, counted from 1: %w; rescale it", j+1, err)
+			return fmt.Errorf("feature %d: %w; rescale it", j+d.FirstIndex, err)
 		}
 	}
 	switch cells := d.Weight * float64(width); {

@@ -79,7 +79,7 @@ func (s *Share) encoder(d *input.Description) *encoder {
 		}
 	}
 	if s.plan.format.Sparse != nil {
-		e.width, e.expands = d.Width(), !d.Sparse
+		e.width, e.firstIndex, e.expands = d.Width(), int32(d.FirstIndex), !d.Sparse
 	}
 	if s.plan.Need.Standardise && !d.Sparse {
 		e.means, e.scales = d.Means, d.Scales()

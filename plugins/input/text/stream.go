@@ -8,8 +8,8 @@ type Request struct {
 	// or by position if there is no header. Other columns are left out.
 	Columns []input.Column
 	// Width is the number of features of a model that has no Columns because its
-	// input was sparse. Batches are then sparse.
-	Width int
+	// input was sparse. Batches are then sparse. FirstIndex is the model's too.
+	Width, FirstIndex int
 	// LabelAs is input.Number or input.Class if the label is wanted, and Label is
 	// then its name in the model. The setting guagua.data.label overrides that.
 	LabelAs input.Label
@@ -100,7 +100,7 @@ func (s *Stream) encoder() (*encoder, []vocabulary) {
 		e.add(c, c.Categories, true)
 	}
 	if len(s.request.Columns) == 0 {
-		e.width = s.request.Width
+		e.width, e.firstIndex = s.request.Width, int32(s.request.FirstIndex)
 	}
 	for i, c := range s.plan.Layout.Columns {
 		if isFeature(c) {
