@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"sort"
 	"strconv"
 
@@ -15,8 +16,8 @@ import (
 	"github.com/guagua-go/guagua/plugins/input/text"
 )
 
-// maxIndex keeps a slip from asking for a vast model, whose weights are dense.
-const maxIndex = 100_000_000
+// maxIndex is what a row can hold. Loading has a lower limit of its own.
+const maxIndex = math.MaxInt32
 
 // Plugin is the libsvm format.
 var Plugin = plugins.Plugin{
@@ -84,7 +85,7 @@ func parsePairs(line []byte, row *format.SparseRow) error {
 			index = 10*index + int(line[at]-'0')
 		}
 		if index > maxIndex {
-			return badPair(line, errors.New("an index above 100,000,000: number the features densely, or hash them into fewer"))
+			return badPair(line, errors.New("too large an index: number the features without gaps, or hash them"))
 		} else if at == 0 || at == len(line) || line[at] != ':' {
 			return badPair(line, errors.New("no index:value pair: write pairs such as 3:0.5, with spaces only between them"))
 		}

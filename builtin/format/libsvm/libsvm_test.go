@@ -56,8 +56,8 @@ func TestBadLines(t *testing.T) {
 		"1 3:1,5 4:1":                 `"3:1,5" has a value that is not a number`,
 		"1 3:nan":                     "not a number",
 		"1 3:1e999":                   "too large",
-		"1 100000001:1":               "above 100,000,000",
-		"1 18446744073709551617:1 9:": "above 100,000,000",
+		"1 2147483648:1":              "too large an index",
+		"1 18446744073709551617:1 9:": "too large an index",
 	} {
 		if err := parse([]byte(line), new(format.SparseRow)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", line, err, want)

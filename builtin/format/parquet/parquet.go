@@ -72,7 +72,7 @@ func (t *table) Groups() []format.Group {
 func (t *table) Read(group, column int) (format.ColumnReader, error) {
 	f := t.fields[column]
 	if f.refusal != nil {
-		return nil, fmt.Errorf("column %q %w, or leave it out with --ignore %s", f.name, f.refusal, f.name)
+		return nil, fmt.Errorf("%w, or leave it out with --ignore", f.refusal)
 	}
 	chunk := t.groups[group].Chunks[f.leaf].Meta
 	decompress, err := codecOf(chunk.Codec)

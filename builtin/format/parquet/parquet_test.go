@@ -138,7 +138,7 @@ func TestPyarrowsFiles(t *testing.T) {
 
 func TestNestedColumnsAreRefusedAlone(t *testing.T) {
 	table := mustOpen(t, "nested.parquet")
-	for i, want := range []string{`column "tags" is a list, map or struct`, "[1.5 NaN 3.5]", "--ignore point", "[1970-01-01T00:00:00Z ", "[no yes no]"} {
+	for i, want := range []string{"a list, map or struct", "[1.5 NaN 3.5]", "--ignore", "[1970-01-01T00:00:00Z ", "[no yes no]"} {
 		if got := fmt.Sprint(readColumn(table, i, 3, false)); !strings.Contains(got, want) {
 			t.Errorf("column %d gave %s, want %s", i+1, got, want)
 		}
@@ -200,7 +200,7 @@ func TestDamage(t *testing.T) {
 		{[]byte("PAR1\xff\xff\xff\x7fPAR1"), "cut short"},
 		{[]byte("PARE\x00\x00\x00\x00PARE"), "encrypted"},
 		{good[len(good)/2:], "lies outside the file"},
-		{flipped, `the page at byte 4, of column "required" in row group 1, is damaged (its checksum is wrong)`},
+		{flipped, `the page at byte 4, in row group 1, is damaged (its checksum is wrong)`},
 		{withFooter("\x29\xfc\xff\xff\xff\xff\x07"), "the footer is damaged"}, // a list of two billion
 		{withFooter(strings.Repeat("\x1c", 1e6)), "nested too deeply"},
 	} {

@@ -39,7 +39,7 @@ type reader struct {
 
 func (r *reader) Numbers(values []float64) error {
 	if r.kind.numbers == nil {
-		return fmt.Errorf("column %q does not hold numbers", r.name)
+		return errors.New("it does not hold numbers")
 	}
 	return read(r, values, math.NaN(), &r.numbers, r.decodeNumbers)
 }
@@ -66,7 +66,7 @@ func read[T any](r *reader, dst []T, missing T, dictionary *[]T, decode func([]T
 		}
 	}
 	if err != nil {
-		return damaged(fmt.Sprintf("the page at byte %d, of column %q in row group %d,", r.pages.at, r.name, r.group+1), err)
+		return damaged(fmt.Sprintf("the page at byte %d, in row group %d,", r.pages.at, r.group+1), err)
 	}
 	if r.left == 0 && r.unread == 0 {
 		r.pages.release()

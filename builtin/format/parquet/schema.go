@@ -18,11 +18,11 @@ type field struct {
 	// width is the size of a value, or 0 if each has a length of its own.
 	width int
 	kind  kind
-	// refusal says why the column cannot be read, as the rest of a sentence.
+	// refusal says why the column cannot be read.
 	refusal error
 }
 
-var errNested = errors.New("is a list, map or struct: flatten it into plain columns")
+var errNested = errors.New("it is a list, map or struct: flatten it into plain columns")
 
 // topFields reads a schema, which is a tree listed depth first.
 func topFields(schema []spec.SchemaElement) (fields []field, leaves int, err error) {
@@ -60,7 +60,7 @@ func newField(e spec.SchemaElement, leaf int) field {
 		if logical != nil {
 			name = logical.String()
 		}
-		f.refusal = fmt.Errorf("has the type %s: convert it to numbers or text", name)
+		f.refusal = fmt.Errorf("it has the type %s: convert it to numbers or text", name)
 	}
 	return f
 }
