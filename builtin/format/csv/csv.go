@@ -11,7 +11,7 @@ import (
 var Plugin = plugins.Plugin{
 	Name:    "csv",
 	Summary: "Reads delimited text as a table, or any text as lines.",
-	Aliases: []string{"tsv", "lines"},
+	Aliases: []string{"tsv"},
 	Format: func(plugins.Settings) (format.Format, error) {
 		return format.Format{Extensions: []string{".csv", ".tsv"}}, nil
 	},
