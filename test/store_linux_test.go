@@ -61,9 +61,12 @@ func TestStores(t *testing.T) {
 		"s3":   func(t *testing.T) string { return testenv.S3(t).Folder() },
 	} {
 		for name, test := range map[string]func(storeTest){
-			"output":     storeTest.output,
-			"bad output": storeTest.badOutput,
-			"resume":     storeTest.resume,
+			"input":         storeTest.input,
+			"training":      storeTest.training,
+			"changed input": storeTest.changedInput,
+			"output":        storeTest.output,
+			"bad output":    storeTest.badOutput,
+			"resume":        storeTest.resume,
 		} {
 			t.Run(scheme+"/"+name, func(t *testing.T) { test(newStoreTest(t, folder(t))) })
 		}
@@ -172,14 +175,13 @@ func (s storeTest) badOutput() {
 }
 
 func (s storeTest) resume() {
-	job := []string{"mixer", "--workers=2", "-c160"}
-	stopped := stop(s.T, "interrupt", append(slices.Clone(job), "-Dguagua.checkpoint.dir="+s.path("saved"))...)
+	stopped := stop(s.T, "interrupt", append(slices.Clone(slowMixer), "-Dguagua.checkpoint.dir="+s.path("saved"))...)
 	if saved := s.tree(s.folder); len(saved) == 0 || !strings.Contains(saved[0], "/checkpoint-") {
 		s.Fatalf("the store holds %q", saved)
 	}
 	r := stopped.resume(s.outputs()...)
 	wantText(s.T, r.Stderr, "resuming")
-	s.wantOutputs(r, job)
+	s.wantOutputs(r, slowMixer)
 }
 
 func TestS3KeysAreNeitherStoredNorShown(t *testing.T) {
