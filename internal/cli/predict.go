@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os/signal"
 	"strings"
 	"syscall"
@@ -43,12 +42,11 @@ func (p *Program) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fill := func(w io.Writer) error { return predictions.Write(cmd.Context(), w) }
-			if *output != "" {
-				return j.WriteFile(*output, fill)
+			if *output != "" && *output != "-" {
+				return predictions.WriteFile(cmd.Context(), *output)
 			}
 			signal.Ignore(syscall.SIGPIPE)
-			if err := fill(p.Stdout); !errors.Is(err, syscall.EPIPE) { // a reader such as head has had enough
+			if err := predictions.Write(cmd.Context(), p.Stdout); !errors.Is(err, syscall.EPIPE) { // a reader such as head has had enough
 				return err
 			}
 			return nil

@@ -3,8 +3,7 @@ package scoring
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input/text"
@@ -64,32 +63,16 @@ func (j Job) open(request text.Request) (*text.Stream, error) {
 	}
 	request.Columns, request.Label = j.Model.Columns, j.Model.Label
 	if len(request.Columns) == 0 {
-		request.Width = j.Model.Width
+		request.Width, request.FirstIndex = j.Model.Width, j.Model.FirstIndex
 	}
 	return text.NewStream(j.env, j.inputs, request)
 }
 
-// WriteFile writes a whole file or leaves the old one, on any store. It refuses
-// to replace the model.
-func (j Job) WriteFile(path string, fill func(io.Writer) error) error {
-	if sameFile(path, j.path) {
-		return UsageError{fmt.Errorf("cannot write to %s: it is the model", path)}
+// without returns an environment that lacks some settings.
+func without(env text.Env, keys ...string) text.Env {
+	env.Settings = maps.Clone(env.Settings)
+	for _, key := range keys {
+		delete(env.Settings, key)
 	}
-	if err := store.Probe(j.files, path); err != nil {
-		return UsageError{fmt.Errorf("cannot write to %s: %w", path, err)}
-	}
-	if err := j.files.Write(path, 0o666, fill); err != nil {
-		return fmt.Errorf("%s was not written: %w", path, err)
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	stat := func(path string) (info os.FileInfo) {
-		if local, ok := store.LocalPath(path); ok {
-			info, _ = os.Stat(local)
-		}
-		return info
-	}
-	return a == b || os.SameFile(stat(a), stat(b))
+	return env
 }

@@ -22,6 +22,7 @@ type Predictions struct {
 
 // Predictions checks that the input has the model's columns and those to keep.
 func (j Job) Predictions(keep []string) (*Predictions, error) {
+	j.env = without(j.env, text.Weight.Key) // the settings may be those of the training
 	stream, err := j.open(text.Request{Keep: keep})
 	if err != nil {
 		return nil, err

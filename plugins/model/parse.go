@@ -56,7 +56,7 @@ func Parse(data []byte) (*Predictor, error) {
 	if at := nullInList(data); at >= 0 {
 		return nil, fmt.Errorf("line %d has null where a value belongs", lineAt(data, at))
 	}
-	if m.Columns == nil {
+	if len(m.Columns) == 0 {
 		for _, name := range m.Features {
 			m.Columns = append(m.Columns, input.Column{Name: name})
 		}
@@ -109,7 +109,7 @@ func (m *Model) checkVersion() error {
 	case m.Version > version:
 		return fmt.Errorf("it is of version %d, and this release reads up to version %d; upgrade guagua, or train the model again", m.Version, version)
 	case m.Version < 1:
-		return errors.New("version must be a whole number from 1")
+		return errors.New("version must be written in digits alone, such as 1")
 	}
 	return nil
 }

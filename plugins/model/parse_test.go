@@ -52,7 +52,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"linear", `(?s)"rows".*`, "", "line 11 is not JSON"},
 		{"linear", `red`, "r\xe9d", "not UTF-8"},
 		{"linear", `"version": 1`, `"rows": {}, "version": 2`, "version 2, and this release reads up to version 1; upgrade"},
-		{"linear", `"version": 1`, `"version": "1"`, "version must be a whole number"},
+		{"linear", `"version": 1`, `"version": "1"`, "version must be written in digits"},
 		{"linear", `"linear"`, `"forest"`, `its algorithm is "forest"`},
 		{"linear", `"label"`, `"classes": [1, 2], "label"`, "cannot have classes"},
 		{"linear", `"intercept"`, `"bias"`, "intercept is not a finite number"},

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/guagua-go/guagua/plugins/input"
 )
 
@@ -66,7 +68,7 @@ func (r Row) encode(features []float64, column input.Column) error {
 	case numeric:
 		return fmt.Errorf("it takes a float64 or an int, not a %T", value)
 	case isText:
-		if i := slices.Index(column.Categories, category); i >= 0 {
+		if i := slices.Index(column.Categories, norm.NFC.String(category)); i >= 0 {
 			features[i] = 1
 		}
 	case !missing:
