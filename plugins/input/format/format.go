@@ -42,8 +42,8 @@ type RecordReader func() ([]byte, error)
 
 // Fields is a format whose lines name their own values. It is not given blank lines.
 type Fields interface {
-	// Names returns the table's columns, given the input's first lines. It passes
-	// over a line that it cannot read, which a Splitter will report.
+	// Names returns the table's columns, given the input's first lines, and for one
+	// line keeps its order. It passes over faults, which a Splitter will report.
 	Names(lines [][]byte) []string
 	// Splitter returns a splitter for the columns that Names returned.
 	Splitter(names []string) Splitter

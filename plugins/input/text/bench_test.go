@@ -3,14 +3,13 @@ package text_test
 import (
 	"io"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/guagua-go/guagua/plugins/input/text"
 )
 
 func BenchmarkTable(b *testing.B) {
-	need := classified
-	need.Standardise = true
 	for _, c := range []struct {
 		name, format string
 		features     int
@@ -20,26 +19,7 @@ func BenchmarkTable(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			const floats = 2_000_000
-			contents := noise(floats/c.features, c.features, c.format)
-			plan, err := text.NewPlan(text.Env{}, []string{write(b, contents)}, 1, need)
-			if err != nil {
-				b.Fatal(err)
-			}
-			b.SetBytes(int64(len(contents)))
-			for b.Loop() {
-				share, err := plan.Load(1, 1, nil, nil)
-				if err != nil {
-					b.Fatal(err)
-				}
-				d, err := plan.Merge([]text.Summary{share.Summary})
-				if err != nil {
-					b.Fatal(err)
-				}
-				if _, err := share.Prepare(d); err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/floats, "ns/float")
+			benchmarkLoad(b, noise(floats/c.features, c.features, c.format), floats)
 		})
 	}
 }
@@ -68,4 +48,36 @@ func BenchmarkLines(b *testing.B) {
 			}
 		}
 	}
+}
+
+func BenchmarkMixed(b *testing.B) {
+	cities := []string{`"Lyon"`, `"New York, NY"`, `"The ""Big"" Easy"`, `"São Paulo"`, `"Oslo"`, `"Lima"`, `"Osaka"`}
+	numbers := strings.Split(noise(100_000, 12, "%.3f"), "\n")
+	benchmarkLoad(b, generate(100_000, func(i int) string {
+		return cities[i*i%7] + "," + cities[i*i*i%1009%4] + "," + numbers[i] + "," + cities[i*i%997%3] + "," + cities[i*i%991%2]
+	}), 100_000*17)
+}
+
+func benchmarkLoad(b *testing.B, contents string, cells int) {
+	need := classified
+	need.Standardise = true
+	plan, err := text.NewPlan(text.Env{}, []string{write(b, contents)}, 1, need)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(len(contents)))
+	for b.Loop() {
+		share, err := plan.Load(1, 1, nil, nil)
+		if err != nil {
+			b.Fatal(err)
+		}
+		d, err := plan.Merge([]text.Summary{share.Summary})
+		if err != nil {
+			b.Fatal(err)
+		}
+		if _, err := share.Prepare(d); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*cells), "ns/cell")
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/guagua-go/guagua/plugins/input/format"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 )
 
@@ -72,19 +73,15 @@ func (d delimitedRows) decode(i int) (column int, err error) {
 				continue
 			}
 		}
-		var cell []byte
-		if s.Slot == ignoredSlot {
-			err = cells.Skip()
-		} else {
-			cell, err = cells.Next()
+		raw, err := cells.Raw()
+		switch {
+		case err != nil && !s.Spare, s.Slot == ignoredSlot:
+		case s.Kind == words:
+			err = d.setWord(s, raw, dialect.Clean)
+		default:
+			err = d.set(s, dialect.Clean(raw))
 		}
-		if err == io.EOF && s.Spare {
-			err = nil
-		}
-		if err == nil && s.Slot != ignoredSlot {
-			err = d.set(s, cell)
-		}
-		if err != nil {
+		if err != nil && (err != io.EOF || !s.Spare) {
 			return column, err
 		}
 		column++
@@ -98,7 +95,7 @@ func (d delimitedRows) decode(i int) (column int, err error) {
 func (d delimitedRows) cell(i, column int) []byte {
 	cells := d.plan.Layout.Dialect.Cells(d.lines[i])
 	for range column {
-		_ = cells.Skip() // after an error, Next gives no text
+		_, _ = cells.Raw() // after an error, Next gives no text
 	}
 	cell, _ := cells.Next()
 	return cell
@@ -117,7 +114,7 @@ func (d *fieldRows) decode(i int) (column int, err error) {
 	}
 	for column, cell := range d.cells {
 		if s := &d.steps[column]; s.Slot != ignoredSlot {
-			if err := d.set(s, bytes.TrimSpace(cell)); err != nil {
+			if err := d.set(s, cell); err != nil {
 				return column, err
 			}
 		}

@@ -1,6 +1,8 @@
 package text_test
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/hashicorp/go-hclog"
-	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
@@ -144,8 +145,8 @@ func (j job) mustRead(t testing.TB, path string) *input.Table {
 }
 
 func send[T any](value T) (received T) {
-	data, err := msgpack.Marshal(value)
-	if err = errors.Join(err, msgpack.Unmarshal(data, &received)); err != nil {
+	var data bytes.Buffer
+	if err := errors.Join(gob.NewEncoder(&data).Encode(value), gob.NewDecoder(&data).Decode(&received)); err != nil {
 		panic(err)
 	}
 	return received

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/guagua-go/guagua/plugins/input/text"
 )
@@ -48,13 +49,14 @@ func TestInputs(t *testing.T) {
 	for inputs, want := range map[string]string{
 		"in": "a b", "in/* blank": "a b", "in/b in/a": "a b", "in/_SUCCESS": "_SUCCESS",
 		"odd[1]": "odd[1]", "deep/*": "c d", "./deep/*/?": "c d",
+		"in/{b,a,z}": "a b", "in/{a b}": "a b", "{in,deep/{1,2}}/[ad]": "d a", "in/{a,?}": "a b",
 	} {
 		if got, err := readLines(2, strings.Fields(inputs)...); err != nil || strings.Join(got, " ") != want {
 			t.Errorf("%s gives %q, %v; want %s", inputs, got, err, want)
 		}
 	}
 	for inputs, want := range map[string]string{
-		"": "no input", "gone": "gone: file does not exist", "*.csv": "*.csv has no files", "[": "syntax error",
+		"": "no input", "gone": "gone: file does not exist", strings.Repeat("{a,b}", 40): "than the limit", "*.csv": "*.csv has no files", "[": "syntax error",
 		"deep": "deep/1 is a folder", "pipe": "is a pipe", "in in/a": "twice", "in link": "twice", "hdfs://a/b": "no store serves hdfs",
 	} {
 		_, err := readLines(2, strings.Fields(inputs)...)
@@ -81,13 +83,16 @@ func TestManySmallFiles(t *testing.T) {
 }
 
 func TestChangedFile(t *testing.T) {
-	for _, c := range []struct{ before, after string }{{"1\n2\n", "1\n"}, {"1\n", "1\n2\n"}, {"", "1\n"}} {
+	for _, c := range []struct{ before, after string }{{"1\n2\n", "1\n"}, {"1\n", "2\n"}, {"1\n", "1\n2\n"}, {"", "1\n"}} {
 		folder := write(t, c.before, "3\n")
 		plan, err := text.NewPlan(text.Env{}, []string{folder}, 1, lines)
 		if err != nil {
 			t.Fatal(err)
 		}
 		writeFile(t, filepath.Join(folder, "a.csv"), c.after)
+		if err := os.Chtimes(filepath.Join(folder, "a.csv"), time.Time{}, time.Now().Add(time.Hour)); err != nil {
+			t.Fatal(err)
+		}
 		_, err = plan.Lines(1, nil).Next()
 		wantError(t, err, false, "a.csv has changed")
 	}

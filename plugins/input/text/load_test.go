@@ -173,7 +173,10 @@ func TestSharedData(t *testing.T) {
 	wantError(t, err, false, "a.txt line 13 has 153 columns where the table has 102")
 }
 
-var decimal = regexp.MustCompile(`^[-+0-9.eE]+$`)
+var (
+	decimal = regexp.MustCompile(`^[-+0-9.eE]+$`)
+	gap     = regexp.MustCompile(`(?i)^([?#<\\n].*|-nan|)$`) // and some words
+)
 
 // FuzzRows checks that what encoding/csv and strconv read as a table of
 // numbers is read the same, and that nothing else which they can split is.
@@ -201,21 +204,23 @@ func parseWithCSV(contents string) (table string, valid, known bool) {
 	reader := csv.NewReader(strings.NewReader(strings.ReplaceAll(contents, "\r", "\n")))
 	reader.FieldsPerRecord = -1
 	records, err := reader.ReadAll()
-	if err != nil {
+	if err != nil || strings.Contains(contents, "\x00") {
 		return "", false, false
 	}
 	table = "a b>c"
 	for _, record := range records[1:] {
 		cells := strings.Join(record, "")
-		if strings.Contains(cells, "\n") || len(record) < 3 && strings.TrimSpace(cells) != "" {
+		if len(record) < 3 && strings.TrimSpace(cells) != "" {
 			return "", false, true
 		}
 		if strings.TrimSpace(cells) == "" {
 			continue
 		}
 		var values []any
-		for _, cell := range record[:3] {
-			cell = strings.TrimSpace(cell)
+		for i, cell := range record[:3] {
+			if cell = strings.TrimSpace(cell); i < 2 && gap.MatchString(cell) {
+				return "", false, false
+			}
 			value, err := strconv.ParseFloat(cell, 64)
 			if err != nil || !decimal.MatchString(cell) || strings.TrimSpace(strings.Join(record[3:], "")) != "" {
 				return "", false, true

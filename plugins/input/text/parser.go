@@ -2,14 +2,11 @@ package text
 
 import (
 	"errors"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/format"
-	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
-	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/slab"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/spill"
@@ -58,11 +55,7 @@ type decoder interface {
 // wholeRow is the column of an error that belongs to none.
 const wholeRow = -1
 
-var (
-	errNoRow    = errors.New("not a row")
-	errMissing  = errors.New("missing")
-	errNegative = errors.New("a negative weight; correct it")
-)
+var errNoRow = errors.New("not a row")
 
 // A step says where a column goes.
 type step struct {
@@ -231,63 +224,3 @@ func (p *parser) settle() error {
 	return nil
 }
 
-// set reads a cell into the row.
-func (p *parser) set(s *step, cell []byte) error {
-	if len(cell) == 0 {
-		return p.put(s, missing)
-	}
-	if s.Kind != words {
-		switch value, err := number.Parse(cell, p.plan.Layout.Dialect.Mark); {
-		case err == nil:
-			return p.put(s, value)
-		case dialect.Missing(cell):
-			return p.put(s, missing)
-		case s.Kind == numbers || dialect.Quantity(cell):
-			return err
-		}
-	}
-	value, known := p.spellings[s.index][string(cell)]
-	if !known {
-		var err error
-		if value, err = p.learn(s, cell); err != nil {
-			return err
-		}
-	}
-	return p.put(s, value)
-}
-
-// learn returns the value of a word that this parser has not met in a column.
-func (p *parser) learn(s *step, cell []byte) (float64, error) {
-	const mostSpellings = 1 << 14
-	value := missing
-	if !dialect.Missing(cell) && !(isLabel(s.column) && dialect.Infinite(cell)) {
-		name, err := wordName(cell, p.plan.Layout.Dialect.Mark, isLabel(s.column))
-		if err != nil {
-			return 0, err
-		}
-		value = wordValue(p.vocabularies[s.index].code(name))
-	}
-	if known := len(p.spellings[s.index]); known == 0 || known == mostSpellings {
-		p.spellings[s.index] = map[string]float64{}
-	}
-	p.spellings[s.index][string(cell)] = value
-	return value, nil
-}
-
-func (p *parser) put(s *step, value float64) error {
-	switch {
-	case s.Slot >= 0:
-		if p.row.features[s.Slot] = value; math.IsNaN(value) {
-			p.marked[s.Slot] = true
-		}
-	case math.IsNaN(value) && codeOf(value) < 0:
-		return errMissing
-	case s.Slot == labelSlot:
-		p.row.label = value
-	case value < 0:
-		return errNegative
-	default:
-		p.row.weight = value
-	}
-	return nil
-}

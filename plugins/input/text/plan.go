@@ -4,7 +4,7 @@
 // The supervisor makes a [Plan] and sends it to the workers. For a table, each
 // worker loads its [Share] and sends back a [Summary]; the supervisor merges
 // those into a description, with which each worker prepares its rows. Plans
-// and summaries are plain data, so any serializer can carry them. A [Stream]
+// and summaries are plain data, which encoding/gob can carry. A [Stream]
 // reads rows for a model that has been trained.
 package text
 

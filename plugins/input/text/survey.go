@@ -139,8 +139,32 @@ func (p *Plan) surveyFields() (sampler, error) {
 				}
 			}
 		}
-		return nil
+		return p.checkLabelIsLast(lines[:min(len(lines), 100)])
 	}, nil
+}
+
+// checkLabelIsLast refuses the default label if a feature follows it in over a
+// third of the lines. It is then just what the first line happens to end with.
+func (p *Plan) checkLabelIsLast(lines [][]byte) error {
+	l := &p.Layout
+	if l.label() < 0 || p.modelled || Label.Get(p.env.Settings) != "" {
+		return nil
+	}
+	label, features := l.Columns[l.label()].Name, map[string]bool{}
+	for _, c := range l.Columns {
+		features[c.Name] = isFeature(c)
+	}
+	others := 0
+	for i := range lines {
+		names := p.format.Fields.Names(lines[i : i+1])
+		if at := slices.Index(names, label); at >= 0 && slices.ContainsFunc(names[at:], func(name string) bool { return features[name] }) {
+			others++
+		}
+	}
+	if 3*others > len(lines) {
+		return usagef("the rows of %s do not end with the same column; say which is the label, as with --label %s", p.describeFiles(), shellWord(label))
+	}
+	return nil
 }
 
 // surveySparse gives the layout one column, for the label.

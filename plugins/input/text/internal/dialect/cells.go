@@ -22,22 +22,29 @@ func (d Dialect) Cells(line []byte) Cells { return Cells{Dialect: d, rest: line}
 // Next returns the next cell without the quotes and spaces around it, or
 // io.EOF after the last. Quotes that do not enclose a whole cell are part of it.
 func (c *Cells) Next() ([]byte, error) {
-	text, quoted, err := c.cut()
-	if text = bytes.TrimSpace(text); quoted > 0 && quoted == len(text) {
-		return unquote(text), nil
-	}
-	return text, err
+	text, err := c.Raw()
+	return Clean(text), err
 }
 
-// cut returns the next cell as it is written, and how much of its start is quoted.
-func (c *Cells) cut() (text []byte, quoted int, err error) {
+// Clean returns the text of a cell that Raw has returned.
+func Clean(raw []byte) []byte {
+	text := bytes.TrimSpace(raw)
+	if len(raw) > 0 && raw[0] == '"' && source.Closing(text, 1) == len(text) {
+		return unquote(text)
+	}
+	return text
+}
+
+// Raw is Next for a cell as it is written.
+func (c *Cells) Raw() (text []byte, err error) {
+	quoted := 0
 	text = c.skipPadding()
 	if c.done || len(text) == 0 && c.Separator == spaces {
-		return nil, 0, io.EOF
+		return nil, io.EOF
 	}
 	if len(text) > 0 && text[0] == '"' {
 		if quoted = source.Closing(text, 1); quoted < 0 {
-			return nil, 0, source.ErrOpenQuote
+			return nil, source.ErrOpenQuote
 		}
 	}
 	if end := c.indexSeparator(text[quoted:]); end >= 0 {
@@ -45,7 +52,7 @@ func (c *Cells) cut() (text []byte, quoted int, err error) {
 	} else {
 		c.rest, c.done = nil, true
 	}
-	return text, quoted, nil
+	return text, nil
 }
 
 // Numbers is a short cut for calling Next and parsing each cell. It fills the
@@ -97,12 +104,6 @@ func unescape(text []byte) []byte {
 	return bytes.TrimSpace(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 }
 
-// Skip is Next for a cell whose text is not wanted.
-func (c *Cells) Skip() error {
-	_, _, err := c.cut()
-	return err
-}
-
 // Split returns all the cells of a line, or those before an open quote.
 func (d Dialect) Split(line []byte) ([][]byte, error) {
 	var all [][]byte
@@ -119,7 +120,8 @@ func (d Dialect) Split(line []byte) ([][]byte, error) {
 
 // Empty reports whether a line has only empty cells.
 func (d Dialect) Empty(line []byte) bool {
-	if len(line) > 0 && '-' <= line[0] && line[0] <= '9' && line[0] != d.Separator[0] {
+	start := bytes.TrimPrefix(line, []byte{'"'})
+	if len(start) > 0 && '-' <= start[0] && start[0] <= 'z' && start[0] != d.Separator[0] {
 		return false
 	}
 	cells := d.Cells(line)
