@@ -9,6 +9,10 @@ import (
 // Settings are a job's flat keys and the text of their values.
 type Settings map[string]string
 
+// ResultLimit is the runtime's cap on a result, for plugins that make or read
+// results of a size that they do not control.
+var ResultLimit = Size("guagua.result.max.size", "256MiB", "The largest result that a task may send.").AtLeast("1KiB").AtMost("1GiB")
+
 // An Option is a declared setting: a Key or a bare Spec.
 type Option interface{ Declared() Spec }
 
@@ -26,6 +30,8 @@ type Spec struct {
 	Choices []string `msgpack:"choices" json:"choices,omitempty"`
 	// Aliases are other spellings of Key.
 	Aliases []string `msgpack:"-" json:"aliases,omitempty"`
+
+	rule func(value any) error
 }
 
 // Declared returns s.
@@ -84,6 +90,12 @@ func (k Key[T]) AtLeast(bound string) Key[T] {
 // AtMost returns k with an upper bound, written as a value is.
 func (k Key[T]) AtMost(bound string) Key[T] {
 	k.Max = bound
+	return k
+}
+
+// Obeying returns k with a rule of its own, which is checked with the settings.
+func (k Key[T]) Obeying(rule func(value T) error) Key[T] {
+	k.rule = func(value any) error { return rule(value.(T)) }
 	return k
 }
 

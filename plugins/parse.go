@@ -25,6 +25,14 @@ const (
 
 // Parse reads and checks one value. Its error says what to write instead.
 func (s Spec) Parse(text string) (any, error) {
+	value, err := s.parse(text)
+	if err == nil && s.rule != nil {
+		err = s.rule(value)
+	}
+	return value, err
+}
+
+func (s Spec) parse(text string) (any, error) {
 	switch s.Type {
 	case TypeInt:
 		return parseBounded(s, text, parseInt, "a whole number")

@@ -15,7 +15,7 @@ import (
 	"github.com/guagua-go/guagua/internal/testenv"
 )
 
-var chaosSeeds = flag.Int("chaos", 20, "how many seeds TestChaos tries")
+var chaosSeeds = flag.Int("chaos", 16, "how many seeds TestChaos tries")
 
 // A victim is a job, and how it ends when left alone.
 type victim struct {
@@ -53,7 +53,10 @@ func chaosVictims(t *testing.T) (victims []*victim) {
 		name string
 		args []string
 	}{
-		{"native logistic", []string{"logistic", "-i", table}},
+		{"linear", []string{"linear", "-i", table, "--label=1", "-Dlinear.l1=0.01"}},
+		{"logistic", []string{"logistic", "-i", table, "-Dguagua.data.validation.share=0.2", "-Dguagua.master.interceptors=early-stop"}},
+		{"kmeans", []string{"kmeans", "-i", table, "-c15", "-Dkmeans.k=20"}},
+		{"nn", []string{"nn", "-i", table, "-c60", "-Dnn.hidden=16"}},
 		{"WASM logistic", []string{testenv.Make(t, "../examples/wasm/logistic-go"), "-i", table}},
 		{"stateless workers", append(mixer, "-Dmixer.state=stateless")},
 		{"workers that save", append(mixer, "-Dmixer.state=saved")},

@@ -67,6 +67,8 @@ func TestRefusals(t *testing.T) {
 		{2, "sum -i missing.txt", "missing.txt"},
 		{2, "sum extra", "at most 1 arg"},
 		{2, "ping --wrokers 2", "unknown flag"},
+		{2, "nn -D nn.hidden=8,0", `"0" is not a number of units`},
+		{2, "nn -D nn.hidden=8x4", `nn.hidden (-D): "8x4" is not a number of units`},
 		{2, "ping -c 0", "the least is 1"},
 		{2, "ping -D ping.float=2", "did you mean ping.floats?"},
 		{2, "ping -D guagua.task.timeout=soon", "40s"},

@@ -146,14 +146,14 @@ func (in *instance) output(s slot) (out output) {
 }
 
 func (in *instance) resultOutput(to *bytes.Buffer) output {
-	return output{to, in.maxResult, resultLimit.Key}
+	return output{to, in.maxResult, plugins.ResultLimit.Key}
 }
 
 // wireOutput leaves room for a wire form, such as JSON, that is far larger than
 // its result.
 func (in *instance) wireOutput(to *bytes.Buffer) output {
 	const factor, slack = 16, 64 << 10
-	return output{to, min(factor*in.maxResult+slack, plugins.MaxFrame), resultLimit.Key}
+	return output{to, min(factor*in.maxResult+slack, plugins.MaxFrame), plugins.ResultLimit.Key}
 }
 
 func (o output) tooLarge(s slot, size uint64) error {

@@ -53,7 +53,7 @@ func instantiate(m Module, env *plugins.Env, granted grants) (*instance, error) 
 	}
 	in := &instance{
 		env: env, memory: memory, console: newConsole(env.Log), metrics: map[string]string{},
-		maxResult: resultLimit.Get(env.Settings), maxEmit: outputLimit.Get(env.Settings),
+		maxResult: plugins.ResultLimit.Get(env.Settings), maxEmit: outputLimit.Get(env.Settings),
 	}
 	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
 	env.Cleanup(in.close)

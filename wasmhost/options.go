@@ -16,9 +16,6 @@ var (
 	grantedDirs = plugins.List("guagua.wasm.dirs", "", "Folders that WASM plugins may read.")
 	grantedEnv  = plugins.List("guagua.wasm.env", "", "Names of the environment variables that WASM plugins may read.")
 	outputLimit = plugins.Size("guagua.wasm.output.max.size", "64GiB", "The most that a WASM plugin may emit in one task.")
-
-	// resultLimit applies to native plugins too, so the runtime lists and checks it.
-	resultLimit = plugins.Size("guagua.result.max.size", "256MiB", "")
 )
 
 // sizeText writes a number of bytes as a user would.

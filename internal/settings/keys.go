@@ -60,7 +60,7 @@ var (
 	SlowIterations    = plugins.Int("guagua.straggler.iterators", 3, "After how many slow iterations a stateless worker is replaced.").
 				AtLeast("1").Also("guagua.straggler.iterations")
 
-	ResultLimit = plugins.Size("guagua.result.max.size", "256MiB", "The largest result that a task may send.").AtLeast("1KiB").AtMost("1GiB")
+	ResultLimit = plugins.ResultLimit
 	Seed        = plugins.Int("guagua.seed", 0, "The seed of the job's random numbers.")
 	LogLevel    = plugins.Text("guagua.log.level", "info", "The least severe messages to log.", "trace", "debug", "info", "warn", "error", "off")
 )

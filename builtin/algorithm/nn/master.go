@@ -46,9 +46,6 @@ type fit struct {
 }
 
 func newMaster(env *plugins.Env) (core.Computable, error) {
-	if _, err := hiddenWidths(env.Settings); err != nil { // before the wait for the rows
-		return core.Computable{}, err
-	}
 	data, err := env.Input.Description()
 	if err != nil {
 		return core.Computable{}, err

@@ -241,8 +241,6 @@ func TestWhatCannotWorkIsRefused(t *testing.T) {
 		problem
 		settings, want string
 	}{
-		{timestamps(), "hidden=8,0", `"0" is not a number of units`},
-		{timestamps(), "hidden=8x4", `"8x4" is not a number of units`},
 		{timestamps(), "hidden=60000,60000", "make nn.hidden smaller"},
 		{timestamps(), "hidden=8,8,8 rate=100 l2=1", "diverged"},
 		{outlier, "optimizer=lbfgs", "validation row"},

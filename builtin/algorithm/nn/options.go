@@ -20,7 +20,7 @@ const (
 )
 
 var (
-	hiddenKey     = plugins.List("nn.hidden", "128", "The number of units in each hidden layer, such as 128,64.")
+	hiddenKey     = plugins.List("nn.hidden", "128", "The number of units in each hidden layer, such as 128,64.").Obeying(checkWidths)
 	activationKey = plugins.Text("nn.activation", "relu", "The function that follows each hidden layer.", "relu", "tanh", "sigmoid")
 	optimiserKey  = plugins.Text("nn.optimizer", "adam", "adam takes a step for each mini-batch; the others for each pass over all rows.",
 		"adam", "rprop", "lbfgs").Also("nn.optimiser")
@@ -48,7 +48,7 @@ func newPlan(env *plugins.Env, data *input.Description) (*plan, error) {
 	if len(data.Classes) == 1 {
 		return nil, fmt.Errorf("the label, column %s, is always %.100s: choose another with --label", data.Label, data.Classes[0])
 	}
-	hidden, err := hiddenWidths(env.Settings)
+	hidden, err := parseWidths(hiddenKey.Get(env.Settings))
 	if err != nil {
 		return nil, err
 	}
@@ -78,12 +78,17 @@ func newPlan(env *plugins.Env, data *input.Description) (*plan, error) {
 	return p, nil
 }
 
-func hiddenWidths(settings plugins.Settings) ([]int, error) {
+func checkWidths(texts []string) error {
+	_, err := parseWidths(texts)
+	return err
+}
+
+func parseWidths(texts []string) ([]int, error) {
 	var widths []int
-	for _, text := range hiddenKey.Get(settings) {
+	for _, text := range texts {
 		units, err := strconv.Atoi(text)
 		if err != nil || units < 1 || units > mostUnits {
-			return nil, fmt.Errorf("%s: %q is not a number of units from 1 to %d: write layers as in 128,64", hiddenKey.Key, text, mostUnits)
+			return nil, fmt.Errorf("%q is not a number of units from 1 to %d: write layers as in 128,64", text, mostUnits)
 		}
 		widths = append(widths, units)
 	}
