@@ -19,8 +19,8 @@ const (
 	sequenceFiles = "../builtin/format/sequencefile/testdata/"
 )
 
-// logisticFit returns the rows, loss, intercept and weights of a job's model.
-func logisticFit(t *testing.T, args ...string) []float64 {
+// linearFit returns the rows, loss, intercept and weights of a job's model.
+func linearFit(t *testing.T, args ...string) []float64 {
 	t.Helper()
 	var m struct {
 		Rows, Loss, Intercept float64
@@ -34,7 +34,7 @@ func wantSameFit(t *testing.T, name string, tolerance float64, got, want []float
 	t.Helper()
 	near := func(a, b float64) bool { return math.Abs(a-b) <= tolerance*max(1, math.Abs(b)) }
 	if len(want) < 4 || !slices.EqualFunc(got, want, near) {
-		t.Errorf("%s gave\n%v, and CSV gave\n%v", name, got, want)
+		t.Errorf("%s gave\n%v, want\n%v", name, got, want)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestOneTableGivesOneModelInEveryFormat(t *testing.T) {
 		for trainerName, trainer := range trainers {
 			t.Run(tableName+" "+trainerName, func(t *testing.T) {
 				path, job := csvFile(t), append(trainer(t), "--workers=3", "-i")
-				table, want := readNumericTable(t, path), logisticFit(t, append(job, path)...)
+				table, want := readNumericTable(t, path), linearFit(t, append(job, path)...)
 				for name, content := range map[string]string{
 					"table.jsonl":   table.jsonLines(),
 					"from-0.libsvm": table.libsvm(0),
@@ -75,7 +75,7 @@ func TestOneTableGivesOneModelInEveryFormat(t *testing.T) {
 					"table.parquet": table.parquet(t),
 					"table.seq":     table.sequenceFile(),
 				} {
-					wantSameFit(t, name, 1e-5, logisticFit(t, append(job, testenv.File(t, name, content))...), want)
+					wantSameFit(t, name, 1e-5, linearFit(t, append(job, testenv.File(t, name, content))...), want)
 				}
 			})
 		}
@@ -85,9 +85,9 @@ func TestOneTableGivesOneModelInEveryFormat(t *testing.T) {
 // The table has text and boolean features, and nulls. No name tells the format.
 func TestPyarrowsAndHadoopsTablesGiveTheModelOfCSV(t *testing.T) {
 	job := []string{"logistic", "-Dlogistic.l2=0.01", "--workers=3", "-i"}
-	want := logisticFit(t, append(job, parquetFiles+"table.csv")...)
+	want := linearFit(t, append(job, parquetFiles+"table.csv")...)
 	for _, path := range []string{parquetFiles + "table.parquet", sequenceFiles + "table.seq"} {
-		wantSameFit(t, path, 1e-9, logisticFit(t, append(job, testenv.File(t, "part-00000", contentOf(t, path)))...), want)
+		wantSameFit(t, path, 1e-9, linearFit(t, append(job, testenv.File(t, "part-00000", contentOf(t, path)))...), want)
 	}
 }
 
@@ -126,6 +126,12 @@ func TestPredictCountsSparseFeaturesAsTrainingDid(t *testing.T) {
 			t.Errorf("counting from %d gave %q, %v; want 70", first, out, err)
 		}
 	}
+}
+
+func TestKeysInNoFixedOrderNeedTheLabelNamed(t *testing.T) {
+	job := []string{"linear", "-i", testenv.File(t, "rows.jsonl", `{"x":1,"y":2}`+"\n"+`{"y":4,"x":2}`+"\n"+`{"y":8,"x":4}`)}
+	wantText(t, testenv.Try(t, job...).Error, "rows.jsonl", "--label y")
+	wantSameFit(t, "x by y", 1e-6, linearFit(t, append(job, "--label=x")...), []float64{3, 0, 0, 0.5})
 }
 
 func TestANestedParquetColumnCanBeIgnored(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,15 +42,17 @@ func (n numericTable) value(row []string, column int) any {
 	return row[column]
 }
 
-// jsonLines turns the keys of each row one place further round.
+// jsonLines turns the features of each row one place further round.
 func (n numericTable) jsonLines() string {
 	var text strings.Builder
 	for i, row := range n.rows {
 		members := make([]string, len(row))
 		for j := range row {
 			value, _ := json.Marshal(n.value(row, j))
-			members[(i+j)%len(row)] = fmt.Sprintf("%q: %s", n.header[j], value)
+			members[j] = fmt.Sprintf("%q: %s", n.header[j], value)
 		}
+		last := len(row) - 1
+		members = slices.Concat(members[i%last:last], members[:i%last], members[last:])
 		fmt.Fprintf(&text, "{%s}\n", strings.Join(members, ", "))
 	}
 	return text.String()

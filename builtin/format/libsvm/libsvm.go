@@ -89,7 +89,7 @@ func parsePairs(line []byte, row *format.SparseRow) error {
 		} else if at == 0 || at == len(line) || line[at] != ':' {
 			return badPair(line, errors.New("no index:value pair: write pairs such as 3:0.5, with spaces only between them"))
 		}
-		value, rest, err := text.CutNumber(line[at+1:], ' ')
+		value, rest, err := cutValue(line[at+1:])
 		if err != nil {
 			return badPair(line, fmt.Errorf("a value that is %w: mend it, or remove the pair if it is 0", err))
 		}
@@ -100,6 +100,14 @@ func parsePairs(line []byte, row *format.SparseRow) error {
 		return nil
 	}
 	return sortPairs(row)
+}
+
+// cutValue takes a short cut for one digit, which most counts and flags are.
+func cutValue(line []byte) (value float64, rest []byte, err error) {
+	if len(line) > 1 && line[1] == ' ' && line[0]-'0' <= 9 {
+		return float64(line[0] - '0'), line[2:], nil
+	}
+	return text.CutNumber(line, ' ')
 }
 
 func badPair(line []byte, fault error) error {

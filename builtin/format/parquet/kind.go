@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parquet-go/bitpack/unsafecast"
 	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/x448/float16"
 )
@@ -93,9 +94,7 @@ func floats(dst []float64, src []byte) {
 			dst[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(src[4*i : 4*i+4])))
 		}
 	default:
-		for i := range dst {
-			dst[i] = math.Float64frombits(binary.LittleEndian.Uint64(src[8*i : 8*i+8]))
-		}
+		copy(unsafecast.Slice[byte](dst), src) // amd64 and arm64 are little-endian too
 	}
 }
 
