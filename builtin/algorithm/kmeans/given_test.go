@@ -54,7 +54,7 @@ func TestCentroidsMayHaveTheIgnoredColumnsOrNot(t *testing.T) {
 func TestBadCentroidsAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                       "empty",
-		"x,y\n":                  "no centroids",
+		"x,y\n":                  "no rows",
 		"x,y\n1,2\n3,\n":         "missing",
 		"x,y\n1,2\n3,four\n":     "line 3",
 		"x,z\n1,2\n3,4\n":        `"y"`,

@@ -21,7 +21,7 @@ const seedingRounds = 4
 // one distance, which costs about rowCost besides.
 const (
 	rowCost              = 8
-	drawBudget, mostDraw = 5e8, 1024
+	drawBudget, mostDraw = 1e8, 1024
 	tryBudget, mostTries = 2e8, 64
 	mostSteps            = 100
 	// greedBudget keeps a start with very many centroids to seconds.
