@@ -136,8 +136,8 @@ func TestKeysInNoFixedOrderNeedTheLabelNamed(t *testing.T) {
 
 func TestANestedParquetColumnCanBeIgnored(t *testing.T) {
 	job := []string{"logistic", "-Dlogistic.l2=1", "-i", parquetFiles + "nested.parquet"}
-	wantText(t, testenv.Try(t, append(job, "--ignore=tags")...).Error, "nested.parquet", `column "point"`, "list, map or struct")
-	wantText(t, string(testenv.Run(t, append(job, "--ignore=tags,point")...).Result), `"features":["x","at"]`)
+	wantText(t, testenv.Try(t, append(job, "--ignore=tags,6")...).Error, "nested.parquet", `column "point"`, "list, map or struct")
+	wantText(t, string(testenv.Run(t, append(job, "--ignore=tags,point,__index_level_0__")...).Result), `"features":["x","at"]`)
 }
 
 func TestBadFilesAreRefusedByNameAndPlace(t *testing.T) {

@@ -2,7 +2,9 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -28,7 +30,7 @@ func TestMain(m *testing.M) {
 
 var styles = []string{"default", "spark", "plain", "pages", "delta", "split"}
 
-// fixture returns a file that testdata/write.py made with pyarrow.
+// fixture returns a file that testdata's write.py or Write.java made.
 func fixture(t testing.TB, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join("testdata", name))
@@ -136,9 +138,27 @@ func TestPyarrowsFiles(t *testing.T) {
 	}
 }
 
-func TestNestedColumnsAreRefusedAlone(t *testing.T) {
+func TestParquetJavasFiles(t *testing.T) {
+	rows, err := csv.NewReader(bytes.NewReader(fixture(t, "table.csv"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"table-java-1.parquet", "table-java-2.parquet"} {
+		for i, column := range rows[0] {
+			var want []string
+			for _, row := range rows[1:] {
+				want = append(want, cmp.Or(strings.TrimSuffix(row[i], ".0"), "NaN"))
+			}
+			if got, err := readColumn(mustOpen(t, name), i, 33, false); !slices.Equal(got, want) {
+				t.Errorf("%s: %s is %q, %v; want %q", name, column, got, err, want)
+			}
+		}
+	}
+}
+
+func TestNestedColumnsAndRowNumbersAreRefusedAlone(t *testing.T) {
 	table := mustOpen(t, "nested.parquet")
-	for i, want := range []string{"a list, map or struct", "[1.5 NaN 3.5]", "--ignore", "[1970-01-01T00:00:00Z ", "[no yes no]"} {
+	for i, want := range []string{"a list, map or struct", "[1.5 NaN 3.5]", "--ignore", "[1970-01-01T00:00:00Z ", "[no yes no]", "row index of pandas"} {
 		if got := fmt.Sprint(readColumn(table, i, 3, false)); !strings.Contains(got, want) {
 			t.Errorf("column %d gave %s, want %s", i+1, got, want)
 		}

@@ -3,6 +3,7 @@ package parquet
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	spec "github.com/parquet-go/parquet-go/format"
@@ -22,7 +23,11 @@ type field struct {
 	refusal error
 }
 
-var errNested = errors.New("it is a list, map or struct: flatten it into plain columns")
+var (
+	errNested = errors.New("it is a list, map or struct: flatten it into plain columns")
+	// pandas writes its row numbers last, where they would be taken for the label.
+	errIndex = errors.New("it is the row index of pandas: write the file with index=False")
+)
 
 // topFields reads a schema, which is a tree listed depth first.
 func topFields(schema []spec.SchemaElement) (fields []field, leaves int, err error) {
@@ -61,6 +66,8 @@ func newField(e spec.SchemaElement, leaf int) field {
 			name = logical.String()
 		}
 		f.refusal = fmt.Errorf("it has the type %s: convert it to numbers or text", name)
+	} else if strings.HasPrefix(e.Name, "__index_level_") {
+		f.refusal = errIndex
 	}
 	return f
 }

@@ -152,6 +152,7 @@ def write_odd_ones() -> None:
         "point": pa.array([{"a": 1, "b": {"c": 2}}] * 3),
         "at": pa.array([EPOCH] * 3, pa.timestamp("us", "UTC")),
         "y": pa.array(["no", "yes", "no"]),
+        "__index_level_0__": pa.array([4, 0, 9]),
     }
     write(pa.table(nested), "nested")
     write(pa.table({"x": pa.array([], pa.float64())}), "empty")
