@@ -117,6 +117,8 @@ func TestPublicData(t *testing.T) {
 	}
 }
 
+var closedFormLoss = -(3*math.Log(0.75) + math.Log(0.25) + math.Log(0.2) + 4*math.Log(0.8)) / 9
+
 // With one feature of two values, the best model gives each value its own
 // share of the classes: here 1 in 4 at the lower, and 4 in 5 at the higher.
 func TestAgainstTheClosedForm(t *testing.T) {
@@ -126,9 +128,31 @@ func TestAgainstTheClosedForm(t *testing.T) {
 	m := fit[twoClass](t, plugintest.Job{Input: text, Workers: 12})
 	wantNear(t, "the weight", m.Weights[0], math.Log(12)/10, 1e-7)
 	wantNear(t, "the lower margin", m.Intercept+m.Weights[0]*1700000000, -math.Log(3), 1e-6)
-	wantNear(t, "the loss", m.Loss, -(3*math.Log(0.75)+math.Log(0.25)+math.Log(0.2)+4*math.Log(0.8))/9, 1e-12)
+	wantNear(t, "the loss", m.Loss, closedFormLoss, 1e-12)
 	if m.Weights[1] != 0 || m.Rows != 9 || !m.Converged || fmt.Sprint(m.Classes) != "[no yes]" {
 		t.Errorf("got %+v", m)
+	}
+}
+
+// The same shares as above, however they are written.
+func TestFormsOfInput(t *testing.T) {
+	dense := strings.Repeat("0,0\n", 3) + "0,1\n1,0\n" + strings.Repeat("1,1\n", 4)
+	for name, test := range map[string]struct {
+		text string
+		args []string
+	}{
+		"weights.csv":    {"w,x,y\n1.5,0,0\n0.5,0,1\n0.5,1,0\n2,1,1\n0,9,0\n", []string{"-Dguagua.data.weight=w"}},
+		"categories.csv": {"x,y\n" + strings.NewReplacer("0,", "low,", "1,", "raised,").Replace(dense), nil},
+		"sparse.libsvm":  {strings.Repeat("-1\n", 3) + "+1\n-1 9000:1\n" + strings.Repeat("+1 9000:1\n", 4), nil},
+	} {
+		var m twoClass
+		testenv.Run(t, append(test.args, "logistic", "--workers=5", "-i", testenv.File(t, name, test.text))...).Decode(t, &m)
+		rise := m.Weights[len(m.Weights)-1]
+		if len(m.Weights) > 1 {
+			rise -= m.Weights[0]
+		}
+		wantNear(t, name+": the rise", rise, math.Log(12), 1e-7)
+		wantNear(t, name+": the loss", m.Loss, closedFormLoss, 1e-12)
 	}
 }
 

@@ -76,7 +76,7 @@ func (s *stopper) judge(step *core.Step) error {
 		s.observe(*watched, step)
 	}
 	if s.Waited >= s.patience {
-		s.env.Log.Info(fmt.Sprintf("halting at iteration %d: the %s has not improved in %d tries", step.Iteration, s.watched(), s.Waited))
+		s.env.Log.Info(fmt.Sprintf("halting at iteration %d: the %s has stopped improving (%s is %d)", step.Iteration, s.watched(), patience.Key, s.patience))
 		step.Result.Halt = true
 	}
 	if step.Result.Halt || step.Iteration >= step.Iterations {

@@ -8,6 +8,8 @@
 package glm
 
 import (
+	"fmt"
+
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
@@ -67,6 +69,14 @@ func shapeOf(data *input.Description) shape {
 }
 
 func (s shape) size() int { return s.outputs * (s.width + 1) }
+
+func (s shape) check() error {
+	const mostWeights = 60_000_000
+	if s.size() > mostWeights {
+		return fmt.Errorf("%d features and %d classes make %d weights, and the most is %d: use fewer", s.width, s.classes, s.size(), mostWeights)
+	}
+	return nil
+}
 
 // output returns the part of a vector that belongs to output k.
 func (s shape) output(vector []float64, k int) (features []float64, intercept *float64) {

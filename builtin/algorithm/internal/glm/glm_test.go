@@ -11,6 +11,7 @@ import (
 	"github.com/guagua-go/guagua/builtin/interceptor/earlystop"
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/plugintest"
 	"github.com/guagua-go/guagua/plugins/vec"
 )
@@ -196,6 +197,24 @@ func TestEarlyStoppingKeepsTheBestWeights(t *testing.T) {
 	wantNear(t, "the loss", m.Loss, p.loss(m, p.training), 1e-12)
 	if m.Converged || !strings.Contains(m.Note, "stopped early") {
 		t.Errorf("got %+v", m)
+	}
+}
+
+// So many classes cut each block into windows.
+func TestThousandsOfClasses(t *testing.T) {
+	for _, sparse := range []bool{false, true} {
+		p := newProblem(300, 3, 2000)
+		p.sparse, p.weighted, p.validation = sparse, true, p.training[20:]
+		m := p.fit(t, plugintest.Job{Workers: 1, Iterations: 3, Settings: plugins.Settings{"glm.l2": "1"}})
+		wantNear(t, "the loss", m.Loss, p.loss(m, p.training), 1e-12)
+		wantNear(t, "the validation loss", m.ValidationLoss, p.loss(m, p.validation), 1e-12)
+	}
+}
+
+func TestTooManyWeightsAreRefused(t *testing.T) {
+	data := input.Description{Means: make([]float64, 100_000), Classes: make([]string, 1000)}
+	if _, err := newWorker(&input.Table{Description: data, Blocks: input.InMemory{}}, 1); err == nil || !strings.Contains(err.Error(), "use fewer") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,11 +1,5 @@
 package glm
 
-import (
-	"math"
-
-	"github.com/guagua-go/guagua/plugins/input"
-)
-
 // The Hessian only guides the optimiser, so it changes how soon the minimum is
 // found and not where. It is made of terms, each a sum of the rows' outer products
 // times their curvatures.
@@ -75,65 +69,4 @@ func (s shape) meanHessian(e estimate, packed []float64, weight, l2, ridge float
 		}
 	}
 	return hessian
-}
-
-// A schedule says how to estimate the Hessian, and in which passes.
-type schedule struct {
-	Estimate estimate `msgpack:"estimate"`
-	// An estimate is due when Wait is 0, and Period passes after the last.
-	Wait   int `msgpack:"wait"`
-	Period int `msgpack:"period"`
-}
-
-// Costs are in multiplications and additions on data that is in the cache.
-const iterationCost, rowCost, denseCost, sparseCost = 4e6, 100, 8, 50
-
-// newSchedule lets the estimates cost about as much as the passes between them.
-// So a table that is wide and easy is done before the first.
-func newSchedule(data *input.Description, values int64) schedule {
-	const (
-		mostFloats = 8 << 20
-		// headStart is how many passes the first estimate may cost at once: about
-		// what it took to parse the rows.
-		headStart = 50
-		// Coupling saves too few passes to be worth more than this many each time.
-		couplingWorth = 5
-	)
-	s, rows := shapeOf(data), float64(data.Rows)
-	if s.size() > mostFloats/(s.width+1) {
-		return schedule{}
-	}
-	valueCost := denseCost + 2*(s.outputs-1)
-	if data.Sparse {
-		valueCost = sparseCost * s.outputs
-	}
-	pass := iterationCost + rows*float64(s.outputs)*rowCost + float64(values)*float64(valueCost)
-	e := estimate{Sample: s.sample(rows, pass)}
-	if coupled := (estimate{e.Sample, true}); s.outputs > 1 && s.size() < mostFloats/s.size() && s.cost(coupled, rows) < couplingWorth*pass {
-		e = coupled
-	} else if whole := (estimate{Sample: 1}); s.classes == 0 && s.cost(whole, rows) < headStart*pass {
-		e = whole
-	}
-	passes := int(s.cost(e, rows) / pass)
-	plan := schedule{Estimate: e, Wait: max(0, passes-headStart), Period: max(1, passes)}
-	if s.classes == 0 {
-		plan.Period = math.MaxInt32 // this Hessian never changes
-	}
-	return plan
-}
-
-// sample returns a share of the rows that is enough for their width, or more if
-// that adds little to a pass.
-func (s shape) sample(rows, pass float64) float64 {
-	const leastRows, rowsPerWeight = 4096, 16
-	cheap := pass / 4 / float64(s.outputs) / s.productCost()
-	return min(1, max(leastRows, rowsPerWeight*float64(s.width+1), cheap)/rows)
-}
-
-func (s shape) productCost() float64 { return float64(packedSize(s.width+1) + 40*s.width + rowCost) }
-
-// cost is that of an estimate and of factorising it.
-func (s shape) cost(e estimate, rows float64) float64 {
-	side := float64(s.side(e))
-	return float64(len(s.terms(e)))*rows*(rowCost+e.Sample*s.productCost()) + float64(s.size())*side*(side+100)
 }

@@ -57,15 +57,17 @@ func (a algorithm) newMaster(env *plugins.Env) (core.Computable, error) {
 		l2: a.l2.Get(env.Settings), l1: a.l1.Get(env.Settings), tolerance: a.tolerance.Get(env.Settings),
 	}
 	m.Heard, m.Ridge = make([]bool, env.Workers), leastRidge
-	return core.Computable{Compute: plugins.Master(m.update), Finish: plugins.Final(m.finish), State: m}, nil
+	return core.Computable{Compute: plugins.Master(m.update), Finish: plugins.Final(m.finish), State: m}, m.check()
 }
 
 // Save implements core.State.
 func (m *master) Save() ([]byte, error) { return plugins.Saved(&m.state).Save() }
 
-// Restore implements core.State. The state must not go on borrowing the bytes.
+// Restore implements core.State. It copies the vectors that would borrow.
 func (m *master) Restore(saved []byte) error {
-	return plugins.Saved(&m.state).Restore(slices.Clone(saved))
+	err := plugins.Saved(&m.state).Restore(saved)
+	m.Total.Gradient, m.Total.Hessian = slices.Clone(m.Total.Gradient), slices.Clone(m.Total.Hessian)
+	return err
 }
 
 func (m *master) update(step *core.Step, _ report, results iter.Seq2[core.TaskID, evaluation]) (r report, err error) {
@@ -93,8 +95,8 @@ func (m *master) update(step *core.Step, _ report, results iter.Seq2[core.TaskID
 	r.Best, r.Best.Weights = m.Best, m.Optimiser.Best.X
 	if m.Best.Verdict != unfinished {
 		step.Result.Halt = true
-	} else if r.Next = (trial{Weights: m.Optimiser.Next, Shift: m.Shift}); m.Schedule.Wait == 0 {
-		r.Next.Estimate = m.Schedule.Estimate
+	} else {
+		r.Next = trial{Weights: m.Optimiser.Next, Shift: m.Shift, Estimate: m.Schedule.next()}
 	}
 	return r, err
 }
@@ -149,16 +151,7 @@ func (m *master) start(step *core.Step, total evaluation) error {
 
 func (m *master) observe(step *core.Step, total evaluation) {
 	o := &m.Optimiser
-	objective := total.Loss / m.data.Weight
-	for j := range total.Gradient {
-		total.Gradient[j] /= m.data.Weight
-	}
-	for k := range m.outputs {
-		weights, _ := m.output(o.Next, k)
-		gradient, _ := m.output(total.Gradient, k)
-		objective += m.l2 / 2 * dot(weights, weights)
-		vec.Accumulate(gradient, weights, []float64{m.l2})
-	}
+	objective := m.penalise(total)
 	if o.Best.X == nil {
 		m.Baseline = objective
 	}
@@ -172,13 +165,32 @@ func (m *master) observe(step *core.Step, total evaluation) {
 	if o.Observe(objective, total.Gradient, hessian) {
 		m.accept(step, total)
 		m.Ridge = ridge
-		if hessian != nil {
-			m.Schedule.Wait = m.Schedule.Period
+		m.Schedule.stepped(-o.Slope / math.Pow(m.tolerance*m.scale(), 2))
+		if hessian != nil && m.classes == 0 {
+			m.Schedule.Wait = math.MaxInt32 // this Hessian never changes
+		} else if hessian != nil {
+			m.Schedule.Wait = m.Schedule.Cost
 		}
 	}
 	m.Schedule.Wait = max(0, m.Schedule.Wait-1)
 	m.Best.Verdict = m.judge(m.Best.Iteration == step.Iteration && !total.Wrong)
 	m.centre(o.Next)
+}
+
+// penalise returns the trial's mean loss with the L2 penalty, and turns the total's
+// gradient into that of it. The optimiser adds the L1 penalty.
+func (m *master) penalise(total evaluation) float64 {
+	objective := total.Loss / m.data.Weight
+	for j := range total.Gradient {
+		total.Gradient[j] /= m.data.Weight
+	}
+	for k := range m.outputs {
+		weights, _ := m.output(m.Optimiser.Next, k)
+		gradient, _ := m.output(total.Gradient, k)
+		objective += m.l2 / 2 * dot(weights, weights)
+		vec.Accumulate(gradient, weights, []float64{m.l2})
+	}
+	return objective
 }
 
 // accept records the present trial as the best.

@@ -1,6 +1,8 @@
 package glm
 
 import (
+	"iter"
+
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/vec"
 )
@@ -11,35 +13,117 @@ const runFloats = 1536
 
 func runLength(block *input.Block) int {
 	const lanes = 8
-	return (runFloats*block.Rows/(len(block.Features)+block.Rows)/lanes + 1) * lanes
+	return (runFloats*block.Rows/(stored(block)+block.Rows)/lanes + 1) * lanes
 }
 
-// rowDots sets dst[i] to the dot product of row first+i and the weights.
-func rowDots(dst []float64, block *input.Block, first int, weights []float64) {
+// stored returns how many features a block stores.
+func stored(block *input.Block) int {
 	if block.Offsets == nil {
-		vec.RowDots(dst, block.Features[first*len(weights):][:len(dst)*len(weights)], weights)
-		return
+		return len(block.Features)
 	}
+	return int(block.Offsets[block.Rows] - block.Offsets[0])
+}
+
+// windows yields parts of a block and the first row of each. They are short enough
+// for their residuals to take little memory, however many classes there are.
+func (s shape) windows(block input.Block) iter.Seq2[int, *input.Block] {
+	const windowFloats = 1 << 18
+	return func(yield func(int, *input.Block) bool) {
+		for first, length := 0, windowFloats/s.outputs+1; first < block.Rows; first += length {
+			window, end := block, min(first+length, block.Rows)
+			window.Rows, window.Labels = end-first, block.Labels[first:end]
+			if block.Weights != nil {
+				window.Weights = block.Weights[first:end]
+			}
+			if block.Offsets != nil {
+				window.Offsets = block.Offsets[first : end+1]
+			} else {
+				window.Features = block.Features[first*s.width : end*s.width]
+			}
+			if !yield(first, &window) {
+				return
+			}
+		}
+	}
+}
+
+// products are the two products of a run of rows, which starts at row first, for
+// output k. Each thread has its own.
+type products interface {
+	// use takes the weights for all that follows.
+	use(weights []float64)
+	// rowDots sets dst[i] to the dot product of row i and the weights.
+	rowDots(dst []float64, k int, block *input.Block, first int)
+	// accumulate adds factors[i] times row i to the gradient, by the next flush.
+	accumulate(factors []float64, k int, block *input.Block, first int)
+	flush()
+}
+
+type denseProducts struct {
+	shape
+	weights, gradient []float64
+}
+
+func (d *denseProducts) use(weights []float64) { d.weights = weights }
+func (d *denseProducts) flush()                {}
+
+func (d *denseProducts) rowDots(dst []float64, k int, block *input.Block, first int) {
+	weights, _ := d.output(d.weights, k)
+	vec.RowDots(dst, block.Features[first*d.width:][:len(dst)*d.width], weights)
+}
+
+func (d *denseProducts) accumulate(factors []float64, k int, block *input.Block, first int) {
+	gradient, _ := d.output(d.gradient, k)
+	vec.Accumulate(gradient, block.Features[first*d.width:][:len(factors)*d.width], factors)
+}
+
+// sparseProducts spend their time on cache misses. So they keep all of a feature's
+// weights and derivatives side by side, where one miss fetches them.
+type sparseProducts struct {
+	shape
+	cells    []cell // feature after feature
+	gradient []float64
+}
+
+type cell struct{ weight, derivative float64 }
+
+func (s *sparseProducts) use(weights []float64) {
+	for k := range s.outputs {
+		features, _ := s.output(weights, k)
+		for j, weight := range features {
+			s.cells[j*s.outputs+k].weight = weight
+		}
+	}
+}
+
+func (s *sparseProducts) flush() {
+	for k := range s.outputs {
+		features, _ := s.output(s.gradient, k)
+		for j := range features {
+			c := &s.cells[j*s.outputs+k]
+			features[j], c.derivative = c.derivative, 0
+		}
+	}
+}
+
+func (s *sparseProducts) rowDots(dst []float64, k int, block *input.Block, first int) {
+	cells, stride := s.cells[k:], s.outputs
 	for i := range dst {
 		indices, values := sparseRow(block, first+i)
 		sum := 0.0
 		for at, j := range indices {
-			sum += values[at] * weights[j]
+			sum += values[at] * cells[int(j)*stride].weight
 		}
 		dst[i] = sum
 	}
 }
 
-// accumulate adds factors[i] times row first+i to dst.
-func accumulate(dst []float64, block *input.Block, first int, factors []float64) {
-	if block.Offsets == nil {
-		vec.Accumulate(dst, block.Features[first*len(dst):][:len(factors)*len(dst)], factors)
-		return
-	}
+func (s *sparseProducts) accumulate(factors []float64, k int, block *input.Block, first int) {
+	cells, stride := s.cells[k:], s.outputs
 	for i, factor := range factors {
 		indices, values := sparseRow(block, first+i)
 		for at, j := range indices {
-			dst[j] += factor * values[at]
+			cells[int(j)*stride].derivative += factor * values[at]
 		}
 	}
 }
@@ -47,77 +131,4 @@ func accumulate(dst []float64, block *input.Block, first int, factors []float64)
 func sparseRow(block *input.Block, i int) (indices []int32, values []float64) {
 	indices = block.Indices[block.Offsets[i]:block.Offsets[i+1]]
 	return indices, block.Features[block.Offsets[i]:][:len(indices)]
-}
-
-// units convert between the input's own features and standardised ones. Sparse
-// rows stay as they are, so their weights and gradients are converted instead.
-type units struct {
-	shape
-	means, scales []float64
-}
-
-func unitsOf(data *input.Description) units { return units{shapeOf(data), data.Means, data.Scales()} }
-
-// toInput turns the weights of standardised features into those that give the
-// same scores in the input's units.
-func (u units) toInput(weights []float64) {
-	for k := range u.outputs {
-		features, intercept := u.output(weights, k)
-		for j, scale := range u.scales {
-			features[j] *= scale
-		}
-		*intercept -= dot(features, u.means)
-	}
-}
-
-// toStandard turns a gradient by the weights in the input's units into that by
-// the weights of the standardised features.
-func (u units) toStandard(gradient []float64) {
-	for k := range u.outputs {
-		features, intercept := u.output(gradient, k)
-		vec.Accumulate(features, u.means, []float64{-*intercept})
-		for j, scale := range u.scales {
-			features[j] *= scale
-		}
-	}
-}
-
-// standardRow returns row i with standardised features. It may use the buffer.
-func (u units) standardRow(buffer []float64, block *input.Block, i int) []float64 {
-	if block.Offsets == nil {
-		return block.Features[i*u.width:][:u.width]
-	}
-	clear(buffer)
-	accumulate(buffer, block, i, []float64{1})
-	vec.Standardise(buffer, u.means, u.scales)
-	return buffer
-}
-
-// squaredLengths returns those of a block's rows, once they are standardised.
-func (u units) squaredLengths(block *input.Block) []float32 {
-	lengths := make([]float32, block.Rows)
-	if block.Offsets == nil {
-		for i := range lengths {
-			row := u.standardRow(nil, block, i)
-			lengths[i] = float32(dot(row, row))
-		}
-		return lengths
-	}
-	square := func(j int, x float64) float64 {
-		x = (x - u.means[j]) * u.scales[j]
-		return x * x
-	}
-	empty := 0.0
-	for j := range u.width {
-		empty += square(j, 0)
-	}
-	for i := range lengths {
-		indices, values := sparseRow(block, i)
-		length := empty
-		for at, j := range indices {
-			length += square(int(j), values[at]) - square(int(j), 0)
-		}
-		lengths[i] = float32(max(length, 0))
-	}
-	return lengths
 }

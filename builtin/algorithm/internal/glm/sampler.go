@@ -13,49 +13,50 @@ type sampler struct {
 	terms           []term
 	grams           []*gram // by term
 	row, curvatures []float64
+	random          rand.PCG
 }
 
 // hessianPass is made at first use. A job keeps to one set of terms.
 func (w *worker) hessianPass() *input.Pass[*tally] {
 	if w.withHessian == nil {
 		terms, size := w.terms(w.asked.Estimate), packedSize(w.width+1)
-		w.withHessian = w.newPass(w.table.Blocks, len(terms)*size, func(t *tally) {
-			t.Gradient, t.Hessian = make([]float64, w.size()), make([]float64, len(terms)*size)
-			t.terms, t.row = terms, make([]float64, w.width)
+		w.withHessian = w.newPass(w.table.Blocks, len(terms)*size, func() *tally {
+			t := w.newTally(make([]float64, w.size()))
+			t.Hessian, t.terms, t.row = make([]float64, len(terms)*size), terms, make([]float64, w.width)
 			for i := range terms {
 				t.grams = append(t.grams, newGram(w.width+1, t.Hessian[i*size:][:size]))
 			}
+			return t
 		})
 	}
 	return w.withHessian
 }
 
+// startSample makes a block's sample depend on nothing that came before it.
+func (w *worker) startSample(t *tally, index int, block *input.Block) {
+	t.random.Seed(uint64(index), 0)
+	if w.lengths[index] == nil {
+		w.lengths[index] = w.squaredLengths(block)
+	}
+}
+
 // addSample adds some of a block's rows to the Hessian. A row's chance grows with
 // its curvature and its length, so that outliers, rare features and the rows near
 // a rare class are not missed, and it counts for the rows that it stands for.
-func (w *worker) addSample(t *tally, index int, block *input.Block) {
-	share := w.asked.Estimate.Sample
-	if share < 1 && w.lengths[index] == nil {
-		w.lengths[index] = w.squaredLengths(block)
-	}
-	var random rand.PCG
-	random.Seed(uint64(index), 0)
-	gap := func() float64 { return float64(random.Uint64()) / (1 << 63) } // 1 on average
+func (w *worker) addSample(t *tally, block *input.Block, lengths []float32) {
+	share, n := w.asked.Estimate.Sample, float64(w.width+1)
+	gap := func() float64 { return float64(t.random.Uint64()) / (1 << 63) } // 1 on average
 	t.curvatures = resize(t.curvatures, block.Rows)
-	lengths, n := w.lengths[index], float64(w.width+1)
 	for at, g := range t.grams {
 		w.curvatures(t.curvatures, t.terms[at], t.residuals, block)
 		// The mean squared length is about n.
 		rate := share * float64(block.Rows) / vec.Sum(t.curvatures) / (2 * n)
 		wait := 2 - math.Sqrt(2*gap()) // what is left of a gap that is under way
 		for i, curvature := range t.curvatures {
-			chance := 1.0
-			if share < 1 {
-				chance = rate * curvature * (float64(lengths[i]) + n)
-			}
 			if curvature == 0 {
 				continue
-			} else if chance < 1 {
+			}
+			if chance := rate * curvature * (float64(lengths[i]) + n); share < 1 && chance < 1 {
 				if wait -= chance; wait > 0 {
 					continue
 				}

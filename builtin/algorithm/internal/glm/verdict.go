@@ -58,11 +58,11 @@ func (m *master) scale() float64 {
 // fadesAway tells a loss that only tends to its least value from one that has
 // reached it. Near a minimum the loss is a parabola, which falls by half of what
 // its first slope predicts. The loss of separable rows is an exponential, which
-// falls by ever less of that.
+// falls by ever less of that, and is almost flat.
 func fadesAway(from, to optimise.Point) bool {
-	const noise = 1e-12
+	const noise, flat = 1e-12, 0.01
 	step := slices.Clone(from.X)
 	vec.Accumulate(step, to.X, []float64{-1})
 	predicted := dot(from.Gradient, step)
-	return predicted > noise && from.Value-to.Value < predicted/4
+	return predicted > noise && predicted < flat*dot(step, step) && from.Value-to.Value < predicted/4
 }

@@ -22,49 +22,60 @@ type worker struct {
 
 	// A trial that comes again is answered from memory, so that a worker which a
 	// partial barrier has left behind is in time for the next.
-	asked    trial
-	total    evaluation
-	answered bool
-	weights  []float64 // those of asked, in the units of the blocks
+	asked   trial
+	total   evaluation
+	trials  int       // how many have been evaluated
+	weights []float64 // those of asked, in the units of the blocks
 }
 
 // A tally is one thread's sums and working space.
 type tally struct {
 	evaluation
+	trials    int // the worker's count when run and products got their weights
+	products  products
 	run       run
-	residuals []float64 // of one block, output after output
+	residuals []float64 // of one window, output after output
 	sampler
 }
 
 func newWorker(table *input.Table, threads int) (*worker, error) {
 	w := &worker{units: unitsOf(&table.Description), table: table, threads: threads, lengths: make([][]float32, table.Blocks.Len())}
+	if err := w.check(); err != nil {
+		return nil, err
+	}
 	if n := table.Blocks.Len(); n > 0 {
 		block, err := table.Blocks.Reader()(0)
 		if err != nil {
 			return nil, err
 		}
-		w.values = n * (len(block.Features) + block.Rows)
+		w.values = n * (stored(&block) + block.Rows)
 	}
-	w.plain = w.newPass(table.Blocks, w.size(), func(t *tally) { t.Gradient = make([]float64, w.size()) })
+	w.plain = w.newPass(table.Blocks, w.size(), func() *tally { return w.newTally(make([]float64, w.size())) })
 	if table.Validation != nil {
-		w.validation = w.newPass(table.Validation, 0, func(*tally) {})
+		w.validation = w.newPass(table.Validation, 0, func() *tally { return w.newTally(nil) })
 	}
 	return w, nil
 }
 
 // newPass cuts the blocks into as many parts as leaves merging them cheap, given
-// what one merge costs in values read.
-func (w *worker) newPass(blocks input.Blocks, merge int, equip func(*tally)) *input.Pass[*tally] {
+// how many floats a merge adds.
+func (w *worker) newPass(blocks input.Blocks, merge int, newTally func() *tally) *input.Pass[*tally] {
 	const mostParts, overhead = 64, 10_000
 	parts := 1
-	for parts < mostParts && 2*parts*(4*merge/w.outputs+overhead) <= w.values {
+	for parts < mostParts && 2*parts*(8*merge/w.outputs+overhead) <= w.values {
 		parts *= 2
 	}
-	return input.NewPass(blocks, parts, w.threads, func() *tally {
-		t := &tally{run: run{scores: make([][]float64, w.outputs), intercepts: make([]float64, w.outputs)}}
-		equip(t)
-		return t
-	})
+	return input.NewPass(blocks, parts, w.threads, newTally)
+}
+
+// newTally returns one that only measures the loss, if the gradient is nil.
+func (w *worker) newTally(gradient []float64) *tally {
+	t := &tally{run: run{scores: make([][]float64, w.outputs), intercepts: make([]float64, w.outputs)}}
+	t.Gradient, t.products = gradient, &denseProducts{shape: w.shape, gradient: gradient}
+	if w.table.Sparse {
+		t.products = &sparseProducts{shape: w.shape, cells: make([]cell, w.size()), gradient: gradient}
+	}
+	return t
 }
 
 func (w *worker) answer(_ *core.Step, last report) (*evaluation, error) {
@@ -72,19 +83,18 @@ func (w *worker) answer(_ *core.Step, last report) (*evaluation, error) {
 	if len(t.Weights) != 0 && len(t.Weights) != w.size() {
 		return nil, fmt.Errorf("the master sent %d weights, and the model has %d", len(t.Weights), w.size())
 	}
-	if w.answered && t.Shift == w.asked.Shift && t.Estimate == w.asked.Estimate && slices.Equal(t.Weights, w.asked.Weights) {
+	if w.trials > 0 && t.Shift == w.asked.Shift && t.Estimate == w.asked.Estimate && slices.Equal(t.Weights, w.asked.Weights) {
 		return &w.total, nil
 	}
 	t.Weights = append(w.asked.Weights[:0], t.Weights...)
-	w.asked, w.weights = t, t.Weights
-	err := w.evaluate()
-	w.answered = err == nil
-	return &w.total, err
+	w.asked = t
+	w.trials++
+	return &w.total, w.evaluate()
 }
 
 func (w *worker) evaluate() error {
+	w.weights = append(w.weights[:0], w.asked.Weights...)
 	if w.table.Sparse && len(w.weights) > 0 {
-		w.weights = slices.Clone(w.weights)
 		w.toInput(w.weights)
 	}
 	w.total = evaluation{Gradient: w.total.Gradient[:0], Hessian: w.total.Hessian[:0]}
@@ -108,6 +118,9 @@ func (w *worker) merge(t *tally) {
 	for _, g := range t.grams {
 		g.flush()
 	}
+	if t.Gradient != nil {
+		t.products.flush()
+	}
 	w.total.add(&t.evaluation)
 	clear(t.Gradient)
 	clear(t.Hessian)
@@ -115,19 +128,26 @@ func (w *worker) merge(t *tally) {
 }
 
 func (w *worker) train(t *tally, index int, block input.Block) {
-	t.Loss += w.addBlock(t, &block)
-	t.Values += int64(len(block.Features))
-	// One wrong row is all that the master needs to know of.
-	for i := 0; !t.Wrong && i < len(t.residuals); i++ {
-		t.Wrong = math.Abs(t.residuals[i]) >= 0.5 && (block.Weights == nil || block.Weights[i%block.Rows] > 0)
-	}
+	t.Values += int64(stored(&block))
 	if t.grams != nil {
-		w.addSample(t, index, &block)
+		w.startSample(t, index, &block)
+	}
+	for first, window := range w.windows(block) {
+		t.Loss += w.addBlock(t, window)
+		// One wrong row is all that the master needs to know of.
+		for i := 0; !t.Wrong && i < len(t.residuals); i++ {
+			t.Wrong = math.Abs(t.residuals[i]) >= 0.5 && (window.Weights == nil || window.Weights[i%window.Rows] > 0)
+		}
+		if t.grams != nil {
+			w.addSample(t, window, w.lengths[index][first:])
+		}
 	}
 }
 
 func (w *worker) validate(t *tally, _ int, block input.Block) {
-	t.ValidationLoss += w.addBlock(t, &block)
+	for _, window := range w.windows(block) {
+		t.ValidationLoss += w.addBlock(t, window)
+	}
 	if block.Weights == nil {
 		t.ValidationWeight += float64(block.Rows)
 	} else {
@@ -144,6 +164,8 @@ func (w *worker) addBlock(t *tally, block *input.Block) (loss float64) {
 	if len(w.weights) == 0 {
 		clear(t.residuals)
 		clear(r.intercepts)
+	} else if t.trials != w.trials {
+		w.giveWeights(t)
 	}
 	for first := 0; first < block.Rows; first += length {
 		end := min(first+length, block.Rows)
@@ -154,9 +176,7 @@ func (w *worker) addBlock(t *tally, block *input.Block) (loss float64) {
 		for k := range r.scores {
 			r.scores[k] = t.residuals[k*block.Rows:][first:end]
 			if len(w.weights) > 0 {
-				weights, intercept := w.output(w.weights, k)
-				rowDots(r.scores[k], block, first, weights)
-				r.intercepts[k] = *intercept
+				t.products.rowDots(r.scores[k], k, block, first)
 			}
 		}
 		loss += runLoss(r)
@@ -167,13 +187,22 @@ func (w *worker) addBlock(t *tally, block *input.Block) (loss float64) {
 	return loss
 }
 
+func (w *worker) giveWeights(t *tally) {
+	t.trials = w.trials
+	t.products.use(w.weights)
+	for k := range w.outputs {
+		_, intercept := w.output(w.weights, k)
+		t.run.intercepts[k] = *intercept
+	}
+}
+
 func (w *worker) addGradient(t *tally, block *input.Block, first int) {
 	for k, residuals := range t.run.scores {
 		residuals = t.run.weigh(residuals)
-		gradient, intercept := w.output(t.Gradient, k)
+		_, intercept := w.output(t.Gradient, k)
 		*intercept += vec.Sum(residuals)
 		if len(w.weights) > 0 {
-			accumulate(gradient, block, first, residuals)
+			t.products.accumulate(residuals, k, block, first)
 		}
 	}
 }
