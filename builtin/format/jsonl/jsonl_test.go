@@ -62,26 +62,27 @@ func TestTables(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"a\":1}\n{\"a\":1,\"b\":2}":     `the key "b" is not in the first lines`,
-		"{\"a\":1}\n{\"a\":{\"b\":2}}":     `the key "a.b" is not in the first lines`,
-		"{\"a\":[1]}\n{\"a\":[1,2]}":       `the key "a.1" is not in the first lines`,
-		`{"a":1,"a":2}`:                    `the key "a" comes twice`,
-		`{"a.b":1,"a":{"b":2}}`:            `the key "a.b" comes twice`,
-		`[{"a":1},{"a":2}]`:                "starts a JSON array",
-		"[\n{\"a\":1}\n]":                  "starts a JSON array",
-		"{\n\"a\":1\n}":                    "ends inside its object",
-		`{"a":"cut`:                        "ends inside its object",
-		`{"a":1}{"a":2}`:                   "after one object",
-		`{"a":1},`:                         "after one object",
-		`{"rows":[{"a":1},{"a":2}]}`:       `the key "rows" holds a list of texts or objects`,
-		`{"a":{"0":1,"1":2}}`:              "as pandas writes",
-		`{'a':1}`:                          "a key in double quotes should come at byte 2",
-		`{"a":1,5}`:                        "a key in double quotes",
-		`{"a":01}`:                         "a comma or }",
-		`{"a":1.}`:                         "a value",
-		`{"a":"\x"}`:                       "the string at byte 6",
-		`7`:                                "an object that starts with {",
-		`{"a":` + strings.Repeat("[", 1e6): "nested more than 100 deep",
+		"{\"a\":1}\n{\"a\":1,\"b\":2}":           `the key "b" is not in the first lines`,
+		"{\"a\":1}\n{\"a\":{\"b\":2}}":           `the key "a.b" is not in the first lines`,
+		"{\"a\":[1]}\n{\"a\":[1,2]}":             `the key "a.1" is not in the first lines`,
+		`{"a":1,"a":2}`:                          `the key "a" comes twice`,
+		`{"a.b":1,"a":{"b":2}}`:                  `the key "a.b" comes twice`,
+		`[{"a":1},{"a":2}]`:                      "starts a JSON array",
+		"[\n{\"a\":1}\n]":                        "starts a JSON array",
+		"{\n\"a\":1\n}":                          "ends inside its object",
+		`{"a":"cut`:                              "ends inside its object",
+		`{"a":1}{"a":2}`:                         "after one object",
+		`{"a":1},`:                               "after one object",
+		`{"rows":[{"a":1},{"a":2}]}`:             `the key "rows" holds a list of texts or objects`,
+		`{"a":{"0":1,"1":2}}`:                    "as pandas writes",
+		`{'a':1}`:                                "a key in double quotes should come at byte 2",
+		`{"a":1,5}`:                              "a key in double quotes",
+		`{"a":01}`:                               "a comma or }",
+		`{"a":1.}`:                               "a value",
+		`{"a":"\x"}`:                             "the string at byte 6",
+		`{"` + strings.Repeat(".", 1e6) + `":1}`: "more than 1024 bytes",
+		`7`:                                      "an object that starts with {",
+		`{"a":` + strings.Repeat("[", 1e6):       "nested more than 100 deep",
 	} {
 		if got, err := table(fields{}, text, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %q, %v; want %q", text, got, err, want)
@@ -139,7 +140,7 @@ func compare(line []byte) (got, want map[string]string, err error) {
 
 func TestAnyObjectComesBack(t *testing.T) {
 	value := rapid.OneOf(rapid.Float64().AsAny(), rapid.String().AsAny(), rapid.Bool().AsAny(), rapid.Just[any](nil), rapid.SliceOf(rapid.Int()).AsAny())
-	key := rapid.String().Filter(func(key string) bool { return !strings.Contains(key, ".") })
+	key := rapid.StringN(0, 20, -1).Filter(func(key string) bool { return !strings.Contains(key, ".") })
 	rapid.Check(t, func(t *rapid.T) {
 		line, _ := json.Marshal(rapid.MapOf(key, value).Draw(t, "object"))
 		if got, want, err := compare(line); err != nil || !maps.Equal(got, want) {

@@ -9,7 +9,8 @@ import (
 	"strconv"
 )
 
-const maxDepth = 100
+// Each member of a list or an object repeats its key, so keys have a limit too.
+const maxDepth, maxKey = 100, 1024
 
 var (
 	errArray   = errors.New("it starts a JSON array, and not an object: write one object on each line, as jq -c '.[]' does")
@@ -120,6 +121,8 @@ func (p *parser) name(firstNested bool) error {
 		return p.expected("a colon")
 	case firstNested && !p.skipping && string(name) == "0":
 		return errColumns
+	case !p.skipping && len(p.key)+len(name) > maxKey:
+		return fmt.Errorf("the key that starts %.40q has more than %d bytes: shorten it", append(p.key, name...), maxKey)
 	}
 	p.key = append(p.key, name...)
 	return nil
