@@ -35,7 +35,10 @@ func (b *batcher) finish() error {
 			return err
 		}
 	}
-	*b.total = Counts{b.total.Rows + int64(b.done), b.total.Filled + b.counts.Filled, b.total.Unseen + b.counts.Unseen}
+	b.total.Rows += int64(b.done)
+	b.total.Filled += b.counts.Filled
+	b.total.Unseen += b.counts.Unseen
+	b.total.Empty += b.emptyRows
 	return nil
 }
 

@@ -72,10 +72,16 @@ func (p *Plan) checkWords(index int, s *Summary) error {
 
 // identifies reports whether a column has too many distinct words to learn from.
 func identifies(distinct, rows int64) bool {
-	return distinct > maxCategories || distinct > 20 && 2*distinct > rows || distinct > 5 && distinct == rows
+	return distinct > maxCategories || mostlyDistinct(distinct, rows) || distinct > 5 && distinct == rows
 }
 
-func (p *Plan) checkClasses(index int, t *tally, classes []string) error {
+func mostlyDistinct(distinct, rows int64) bool { return distinct > 20 && 2*distinct > rows }
+
+func (p *Plan) checkClasses(index int, t *tally, classes []string, rows int64) error {
+	if Label.Get(p.env.Settings) == "" && p.format.Sparse == nil && mostlyDistinct(int64(len(classes)), rows) {
+		return fmt.Errorf("the last column, which is taken for the label, has %d different values in %d rows; choose the column that holds the class with --label, or confirm this one with --label %s",
+			len(classes), rows, shellWord(p.Layout.Columns[index].Name))
+	}
 	if one, other, found := lookalikes(classes); found {
 		return fmt.Errorf("the label, %s, has both %s and %s; spell them alike if they are one class, or rename one if they are two",
 			p.Layout.refer(index), excerpt(one), excerpt(other))

@@ -97,7 +97,8 @@ type groupReader struct {
 
 	stored         *source.Stored // nil between pieces
 	table          format.Table
-	groups         []int // of the open piece, that have not been started
+	groups         []int   // of the open piece, that have not been started
+	starts         []int64 // the first row of each of the file's groups, and its end
 	row, groupEnd  int64
 	numbers, texts []format.ColumnReader // nil where a column is not wanted so
 }
@@ -114,7 +115,7 @@ func (r *groupReader) read(c *chunk) error {
 	piece := r.pieces[0]
 	c.Chunk = source.Chunk{File: piece.File, Index: piece.Index, Place: source.Place{Offset: r.row}}
 	c.rows = int(min(int64(max(source.ChunkSize/4/max(r.plan.Layout.count(used), 1), 8)), r.groupEnd-r.row))
-	c.size = int(float64(c.rows) / float64(r.fileRows()) * float64(piece.File.Size))
+	c.size = int(float64(c.rows) / float64(r.starts[len(r.starts)-1]) * float64(piece.File.Size))
 	c.vectors = resize(c.vectors, len(r.numbers))
 	for i := range c.vectors {
 		if err := c.vectors[i].read(r.numbers[i], r.texts[i], c.rows); err != nil {
@@ -122,17 +123,10 @@ func (r *groupReader) read(c *chunk) error {
 		}
 	}
 	r.row += int64(c.rows)
-	r.progress()
-	return nil
-}
-
-func (r *groupReader) fileRows() int64 { return r.firstRow(len(r.table.Groups())) }
-
-func (r *groupReader) firstRow(group int) (row int64) {
-	for _, g := range r.table.Groups()[:group] {
-		row += g.Rows
+	if r.progress != nil {
+		r.progress()
 	}
-	return row
+	return nil
 }
 
 func (v *vector) read(numbers, texts format.ColumnReader, rows int) error {
@@ -177,8 +171,9 @@ func (r *groupReader) open(piece source.Piece) (err error) {
 		return piece.File.Fault(err)
 	}
 	var total, before float64
-	for _, g := range r.table.Groups() {
-		total += float64(max(g.Bytes, 1))
+	r.starts = []int64{0}
+	for i, g := range r.table.Groups() {
+		total, r.starts = total+float64(max(g.Bytes, 1)), append(r.starts, r.starts[i]+g.Rows)
 	}
 	for i, g := range r.table.Groups() {
 		size := float64(max(g.Bytes, 1))
@@ -206,8 +201,7 @@ func (r *groupReader) start(group int) (err error) {
 			return r.fault(i, err)
 		}
 	}
-	r.row = r.firstRow(group)
-	r.groupEnd = r.row + r.table.Groups()[group].Rows
+	r.row, r.groupEnd = r.starts[group], r.starts[group+1]
 	return nil
 }
 

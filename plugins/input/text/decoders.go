@@ -45,6 +45,9 @@ func (d *lineRows) findLines(empty func([]byte) bool, length int) (long int) {
 		offset := d.chunk.Offset + int64(size-len(text))
 		var line []byte
 		if line, text = source.CutLine(text); empty(line) {
+			if len(d.steps) == 1 && d.width == 1 || !blank(line) {
+				d.emptyRows++
+			}
 			continue
 		}
 		if d.lines, d.offsets = append(d.lines, line), append(d.offsets, offset); len(line) >= length {

@@ -28,10 +28,10 @@ type Env struct {
 	Copies bool
 }
 
-// budget returns the bytes that one worker's rows may take. The rest of its
-// share is for buffers, the algorithm and the job's other processes.
+// budget returns the bytes that one worker's rows may take. The rest is for the
+// algorithm, and for the processes of the workers, the master and the supervisor.
 func (e *Env) budget() int {
-	const forRows = 0.7
+	const process = 24 << 20
 	host := uint64(Memory.Get(e.Settings))
 	if host == 0 {
 		// Each gives 0 where there is no limit to be found.
@@ -39,5 +39,6 @@ func (e *Env) budget() int {
 		container, _ := memlimit.FromCgroup()
 		host = min(cmp.Or(machine, math.MaxInt), cmp.Or(container, math.MaxInt)) / 2
 	}
-	return int(float64(host) * forRows / float64(max(e.Neighbours, 1)))
+	total, workers := int(host), max(e.Neighbours, 1)
+	return max(total/10*9-(workers+2)*process, total/8) / workers
 }

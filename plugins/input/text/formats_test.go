@@ -182,7 +182,7 @@ func TestSpillingChangesNothing(t *testing.T) {
 	} {
 		folder, j := write(t, c.contents), c.with("validation.share=0.2", "tmpfolder="+t.TempDir())
 		want := j.mustRead(t, folder)
-		for _, memory := range []string{"1KiB", "1MiB", "3MiB"} {
+		for _, memory := range []string{"1KiB", "6MiB", "20MiB"} {
 			if j.threads = 2; !reflect.DeepEqual(j.with("memory="+memory).mustRead(t, folder), want) {
 				t.Errorf("%s: a budget of %s gives another table", name, memory)
 			}

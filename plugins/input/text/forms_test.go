@@ -88,6 +88,8 @@ func TestColumnsAndSettings(t *testing.T) {
 		{ignore("1"), ",x,kind\n0,1.5,a\n1,2.5,b", "x>kind | 1.5>a | 2.5>b"},
 		{options{Label: "3"}, "1.5,-2,a,\n3,4,b,\n5,6,a", "1 2>3 | 1.5 -2>a | 3 4>b | 5 6>a"},
 		{options{Label: "1"}, strings.Repeat("a,1,\n", 101) + "b,2,7", "2 3>1" + strings.Repeat(" | 1 7>a", 101) + " | 2 7>b"},
+		{options{}, "a,no\na,no\nb,yes\nb,yes\nb,yes", "1=a 1=b>2 | 1 0>no | 1 0>no | 0 1>yes | 0 1>yes | 0 1>yes"},
+		{options{}, "room 1\t5\ta\nroom 1\t6\tb", "1=room 1 2>3 | 1 5>a | 1 6>b"},
 		{options{}, "NA,NA,c\n3,4,b", "1 2>3 | 3 4>c | 3 4>b"},
 		{options{}, "#N/A,2,a\n3,4,b", "1 2>3 | 3 2>a | 3 4>b"},
 		{options{}, "\"long\r\nx\",y,kind\n1,2,\"a\n\n7,8,b\"", "long\nx y>kind | 1 2>a\n\n7,8,b"},
@@ -190,6 +192,11 @@ func TestBadData(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAHedgedNumberIsNoHeader(t *testing.T) {
+	_, err := job{need: unlabelled}.read(write(t, "about 1\n2\n3"))
+	wantError(t, err, false, "line 1 may be...guagua.data.header")
 }
 
 func TestHeaderOfWrongWidthCostsNoRow(t *testing.T) {

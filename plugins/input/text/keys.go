@@ -19,7 +19,7 @@ var (
 	ValidationShare = plugins.Float("guagua.data.validation.share", 0, "The share of the rows to hold back for validation, chosen by guagua.seed.").AtLeast("0").AtMost("0.99")
 	ValidationInput = plugins.List("guagua.data.validation.input", "", "The files and folders that hold the validation rows.")
 
-	Memory      = plugins.Size("guagua.data.memory", "0", "The memory that a host's workers may use together; rows beyond it go to disk. 0 means half of the machine's or container's.")
+	Memory      = plugins.Size("guagua.data.memory", "0", "The memory that the job may use on one host; rows beyond it go to disk. 0 means half of the machine's or container's.")
 	SpillFolder = plugins.Text("guagua.data.tmpfolder", "", "The local folder for rows that are over the memory budget. Empty means the system's temporary folder.")
 
 	Combinable = plugins.Bool("guagua.split.combinable", true, "Whether one worker may read several files.")

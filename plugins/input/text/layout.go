@@ -64,7 +64,7 @@ func (l *layout) decideKinds(sample sampler) error {
 	err := sample(func(i int, cell []byte) {
 		switch {
 		case l.Columns[i].Kind != undecided, !used(l.Columns[i]), dialect.Missing(cell), seen[i][string(cell)]:
-		case quantities[i] > 2*len(seen[i])/3+8: // enough to tell
+		case quantities[i] > 8 && quantities[i] == len(seen[i]): // enough to tell
 		default:
 			if seen[i] == nil {
 				seen[i] = map[string]bool{}

@@ -113,6 +113,13 @@ func TestTooManyClasses(t *testing.T) {
 	}
 }
 
+func TestALastColumnOfMeasurementsIsNoClass(t *testing.T) {
+	folder := write(t, "kind,mass\n"+generate(30, func(i int) string { return fmt.Sprintf("a,%d.5", i) }))
+	_, err := job{need: classified}.read(folder)
+	wantError(t, err, false, "30 different values in 30 rows...--label mass")
+	job{need: classified}.with("label=mass").mustRead(t, folder)
+}
+
 func TestAllocator(t *testing.T) {
 	for _, rows := range []int{10, 30_000} {
 		folder := write(t, strings.Repeat(strings.Repeat("3,", 99)+"1\n\n", rows))

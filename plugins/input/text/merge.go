@@ -89,7 +89,7 @@ func (p *Plan) describeLabel(d *input.Description, total *Summary) error {
 	if d.Classes == nil {
 		return nil
 	}
-	return p.checkClasses(index, t, d.Classes)
+	return p.checkClasses(index, t, d.Classes, d.Rows)
 }
 
 func namesOf(words []word) []string {

@@ -37,9 +37,11 @@ type parser struct {
 	row      row
 
 	// What the last chunk held.
-	parts  [2]part
-	bad    []badRow
-	marked []bool // by slot, whether it may have a value that is no number
+	parts [2]part
+	bad   []badRow
+	// emptyRows counts the lines that were passed over but could be rows of missing cells.
+	emptyRows int64
+	marked    []bool // by slot, whether it may have a value that is no number
 }
 
 // A decoder is what a parser needs to know of a format.
@@ -103,7 +105,7 @@ func (p *parser) parse(c *chunk) error {
 		p.file = c.File
 		p.planSteps(c.Index)
 	}
-	p.offsets, p.bad = p.offsets[:0], p.bad[:0]
+	p.offsets, p.bad, p.emptyRows = p.offsets[:0], p.bad[:0], 0
 	clear(p.marked)
 	if err := p.allocate(p.decoder.find()); err != nil {
 		return err
@@ -223,4 +225,3 @@ func (p *parser) settle() error {
 	}
 	return nil
 }
-

@@ -34,8 +34,6 @@ func (r textReader) read(c *chunk) (err error) {
 func (p *Plan) chunks(pieces []source.Piece, progress func()) chunkReader {
 	size := source.ChunkSize
 	switch {
-	case p.format.Columnar != nil && progress == nil:
-		return &groupReader{plan: p, pieces: pieces, progress: func() {}}
 	case p.format.Columnar != nil:
 		return &groupReader{plan: p, pieces: pieces, progress: progress}
 	case p.format.Fields != nil: // a short line can stand for a wide row

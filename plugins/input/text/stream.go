@@ -1,6 +1,10 @@
 package text
 
-import "github.com/guagua-go/guagua/plugins/input"
+import (
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/guagua-go/guagua/plugins/input"
+)
 
 // A Request says what a model wants of each row.
 type Request struct {
@@ -35,6 +39,8 @@ type Counts struct {
 	// Filled counts missing cells, and Unseen the categories and sparse features
 	// that the model does not know.
 	Filled, Unseen int64
+	// Empty counts the rows that are in no batch because all their cells are empty.
+	Empty int64
 }
 
 // A Stream reads all of an input in order, in constant memory. A bad row is an
@@ -82,16 +88,25 @@ func (s *Stream) Run(threads int, work, emit func(thread int, batch *Batch) erro
 			emit: func(b *Batch) error { return emit(thread, b) },
 		}
 	})
-	if err == nil && total.Rows == 0 {
-		err = s.plan.noRows()
+	if err != nil {
+		return total, err
 	}
-	if err == nil && total.Filled > 0 {
-		s.plan.env.Log.Warn(plural(int(total.Filled), "missing cell") + " got the mean from training, or no category")
+	if total.Rows == 0 {
+		return total, s.plan.noRows()
 	}
-	if err == nil && total.Unseen > 0 {
-		s.plan.env.Log.Warn(plural(int(total.Unseen), "cell") + " had a category or feature that was unseen in training, which counts as none")
+	total.report(s.plan.env.Log)
+	return total, nil
+}
+
+func (c Counts) report(log hclog.Logger) {
+	warn := func(count int64, noun, fate string) {
+		if count > 0 {
+			log.Warn(plural(int(count), noun) + fate)
+		}
 	}
-	return total, err
+	warn(c.Filled, "missing cell", " got the mean from training, or no category")
+	warn(c.Unseen, "cell", " had a category or feature that was unseen in training, which counts as none")
+	warn(c.Empty, "row", " had only empty cells, and gave no result")
 }
 
 func (s *Stream) encoder() (*encoder, []vocabulary) {

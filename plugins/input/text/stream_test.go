@@ -75,7 +75,7 @@ func TestStreamMatchesColumns(t *testing.T) {
 func TestStreamKeepsTheOrder(t *testing.T) {
 	const n = 60_000
 	request := text.Request{Columns: []input.Column{{Name: "x"}, {Name: "c", Categories: strings.Fields(generate(40, func(i int) string { return fmt.Sprint("c", i) }))}}, Keep: []string{"x"}}
-	folder := write(t, "x,c\n"+generate(n, func(i int) string { return fmt.Sprintf("%d,c%d", i, i%50) })+",c0")
+	folder := write(t, "x,c\n"+generate(n, func(i int) string { return fmt.Sprintf("%d,c%d", i, i%50) })+",c0\n,\n\n")
 	s, err := text.NewStream(text.Env{}, []string{folder}, request)
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +89,7 @@ func TestStreamKeepsTheOrder(t *testing.T) {
 		}
 		return nil
 	})
-	if want := (text.Counts{Rows: n + 1, Filled: 1, Unseen: n / 5}); counts != want || err != nil {
+	if want := (text.Counts{Rows: n + 1, Filled: 1, Unseen: n / 5, Empty: 1}); counts != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", counts, err, want)
 	}
 }

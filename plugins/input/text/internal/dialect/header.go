@@ -71,7 +71,7 @@ func (s *Sample) judge(row [][]byte) verdict {
 }
 
 func (s *Sample) isName(cell []byte) bool {
-	return len(cell) > 0 && slices.ContainsFunc(s.Names, func(name string) bool { return strings.EqualFold(name, string(cell)) })
+	return len(cell) > 0 && !isNumber(cell) && slices.ContainsFunc(s.Names, func(name string) bool { return strings.EqualFold(name, string(cell)) })
 }
 
 // hedgesNumber reports whether a row has a number among the words of a numeric column, as in "about 1".
@@ -92,10 +92,16 @@ func (s *Sample) judgeText(row [][]byte) verdict {
 	return undecided
 }
 
-// others returns the body without any copies of row, such as other files' headers.
+// others returns the body without row, and without the copies of it that may
+// be other files' headers.
 func (s *Sample) others(row [][]byte) [][][]byte {
+	copies := 0
 	return slices.DeleteFunc(slices.Clone(s.body), func(other [][]byte) bool {
-		return slices.EqualFunc(row, other, bytes.Equal)
+		same := slices.EqualFunc(row, other, bytes.Equal)
+		if same {
+			copies++
+		}
+		return same && copies <= len(s.heads)
 	})
 }
 

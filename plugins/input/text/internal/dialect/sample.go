@@ -95,10 +95,20 @@ func (s *Sample) chooseSeparator(lines [][]byte) string {
 			best, most = candidate.text, digits
 		}
 	}
-	if most > 0 {
-		return best
+	if other := textSeparator(lines); most == 0 || best == spaces && other == "\t" && hasPhrases(lines) {
+		return cmp.Or(other, best)
 	}
-	return cmp.Or(textSeparator(lines), best)
+	return best
+}
+
+// hasPhrases reports whether a cell between tabs is like "room 12", so that its
+// spaces would yield numbers without being separators.
+func hasPhrases(lines [][]byte) bool {
+	isPhrase := func(cell []byte) bool {
+		words := bytes.Fields(cell)
+		return slices.ContainsFunc(words, isNumber) && slices.ContainsFunc(words, func(word []byte) bool { return !isNumber(word) && !Missing(word) })
+	}
+	return slices.ContainsFunc(usualRows(Dialect{Separator: "\t"}, lines), func(row [][]byte) bool { return slices.ContainsFunc(row, isPhrase) })
 }
 
 // textSeparator returns the separator, if any, that splits most lines alike.

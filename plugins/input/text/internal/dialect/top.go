@@ -134,7 +134,7 @@ func (s *Sample) cellsOf(l line) [][]byte {
 func (s *Sample) plainTitle(l line) bool {
 	cells := s.cellsOf(l)
 	row := Filled(cells)
-	if len(row) == 0 || l.text[0] == '#' && !slices.ContainsFunc(row, isNumber) {
+	if len(row) == 0 || l.text[0] == '#' && !Missing(row[0]) && !slices.ContainsFunc(row, isNumber) {
 		return true
 	}
 	if len(row) > 1 || s.fits(cells) && !s.numeric[0] { // perhaps a row with gaps
