@@ -217,6 +217,7 @@ func (r *reader) start(rows int, levels []byte, encoding spec.Encoding, data []b
 	r.left, r.unread = rows, r.unread-int64(rows)
 	r.levels.reset(levels, 1)
 	r.full = !r.optional || r.levels.startsWith(rows, 1)
+	//lint:ignore SA1019 Spark still writes it
 	r.indexed = len(data) > 0 && (encoding == spec.RLEDictionary || encoding == spec.PlainDictionary)
 	if r.indexed {
 		r.indices.reset(data[1:], int(data[0]))
