@@ -22,7 +22,7 @@ func TestTextAndGaps(t *testing.T) {
 	} {
 		checkForm(t, job{need: classified}, contents, want)
 	}
-	checkForm(t, job{need: classified}, "cap;kind\n"+strings.Repeat("flat;e\nbell;p\n", 3), "cap=bell cap=flat>kind"+strings.Repeat(" | 0 1>e | 1 0>p", 3))
+	checkForm(t, job{need: classified}, "cap;kind\n"+strings.Repeat("flat;e\nbell;p\n", 8), "cap=bell cap=flat>kind"+strings.Repeat(" | 0 1>e | 1 0>p", 8))
 	checkForm(t, job{need: classified}, "flat,e\nbell,p\nbell,e", "1=bell 1=flat>2 | 0 1>e | 1 0>p | 1 0>e")
 	checkForm(t, job{need: classified}.with("categories=zip"), "zip,kind\n10,a\n9,b\n10.0,a", "zip=10 zip=9>kind | 1 0>a | 0 1>b | 1 0>a")
 

@@ -86,7 +86,8 @@ func (s *Sample) hedgesNumber(row [][]byte) bool {
 
 // judgeText judges a row that shares nothing with the rest of a table of text.
 func (s *Sample) judgeText(row [][]byte) verdict {
-	if s.strayCategory(row, s.others(row)) {
+	const enoughCells = 30 // for that not to be chance
+	if others := s.others(row); len(others)*len(row) >= enoughCells && s.strayCategory(row, others) {
 		return isHeader
 	}
 	return undecided
