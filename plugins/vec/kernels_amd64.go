@@ -163,3 +163,6 @@ func scoreScreenAVX2(index []int32, best []float32, second []float32, screen []f
 
 //go:noescape
 func judgeScreenAVX2(margins []float32, best []float32, second []float32, lengths []float32, spans []float32, index []int32, slack float32)
+
+//go:noescape
+func prefetchRows(rows []float64, width int, indices []int32)

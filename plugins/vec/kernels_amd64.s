@@ -13489,3 +13489,26 @@ loop684:
 done685:
 	VZEROUPPER
 	RET
+
+// func prefetchRows(rows []float64, width int, indices []int32)
+// Requires: MMX+
+TEXT ·prefetchRows(SB), NOSPLIT, $0-56
+	MOVQ   rows_base+0(FP), AX
+	MOVQ   width+24(FP), CX
+	IMUL3Q $0x00000008, CX, CX
+	MOVQ   indices_base+32(FP), DX
+	MOVQ   indices_len+40(FP), BX
+	CMPQ   BX, $0x00000001
+	JLT    done687
+
+loop686:
+	MOVLQSX    (DX), SI
+	IMULQ      CX, SI
+	PREFETCHT0 (AX)(SI*1)
+	ADDQ       $0x00000004, DX
+	SUBQ       $0x00000001, BX
+	CMPQ       BX, $0x00000001
+	JGE        loop686
+
+done687:
+	RET

@@ -25,6 +25,7 @@ func main() {
 		t.searchTile()
 		t.cluster()
 	}
+	prefetchRows()
 	Generate()
 }
 
