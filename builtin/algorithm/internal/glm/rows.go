@@ -81,17 +81,15 @@ func (d *denseProducts) accumulate(factors []float64, k int, block *input.Block,
 // weights and derivatives side by side, where one miss fetches them.
 type sparseProducts struct {
 	shape
-	cells    []cell // feature after feature
+	cells    []float64 // by feature and output: a weight, and then its derivative
 	gradient []float64
 }
-
-type cell struct{ weight, derivative float64 }
 
 func (s *sparseProducts) use(weights []float64) {
 	for k := range s.outputs {
 		features, _ := s.output(weights, k)
 		for j, weight := range features {
-			s.cells[j*s.outputs+k].weight = weight
+			s.cells[2*(j*s.outputs+k)] = weight
 		}
 	}
 }
@@ -100,30 +98,35 @@ func (s *sparseProducts) flush() {
 	for k := range s.outputs {
 		features, _ := s.output(s.gradient, k)
 		for j := range features {
-			c := &s.cells[j*s.outputs+k]
-			features[j], c.derivative = c.derivative, 0
+			derivative := &s.cells[2*(j*s.outputs+k)+1]
+			features[j], *derivative = *derivative, 0
 		}
 	}
 }
 
 func (s *sparseProducts) rowDots(dst []float64, k int, block *input.Block, first int) {
-	cells, stride := s.cells[k:], s.outputs
+	const rowsAhead = 2
+	weights, stride := s.cells[2*k:], 2*s.outputs
 	for i := range dst {
+		if ahead := first + i + rowsAhead; ahead < block.Rows {
+			indices, _ := sparseRow(block, ahead)
+			vec.Prefetch(weights, stride, indices)
+		}
 		indices, values := sparseRow(block, first+i)
 		sum := 0.0
 		for at, j := range indices {
-			sum += values[at] * cells[int(j)*stride].weight
+			sum += values[at] * weights[int(j)*stride]
 		}
 		dst[i] = sum
 	}
 }
 
 func (s *sparseProducts) accumulate(factors []float64, k int, block *input.Block, first int) {
-	cells, stride := s.cells[k:], s.outputs
+	derivatives, stride := s.cells[2*k+1:], 2*s.outputs
 	for i, factor := range factors {
 		indices, values := sparseRow(block, first+i)
 		for at, j := range indices {
-			cells[int(j)*stride].derivative += factor * values[at]
+			derivatives[int(j)*stride] += factor * values[at]
 		}
 	}
 }

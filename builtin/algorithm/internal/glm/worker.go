@@ -73,7 +73,7 @@ func (w *worker) newTally(gradient []float64) *tally {
 	t := &tally{run: run{scores: make([][]float64, w.outputs), intercepts: make([]float64, w.outputs)}}
 	t.Gradient, t.products = gradient, &denseProducts{shape: w.shape, gradient: gradient}
 	if w.table.Sparse {
-		t.products = &sparseProducts{shape: w.shape, cells: make([]cell, w.size()), gradient: gradient}
+		t.products = &sparseProducts{shape: w.shape, cells: make([]float64, 2*w.size()), gradient: gradient}
 	}
 	return t
 }
