@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
-// A command prints one JSON object as its last line.
+// A command prints one JSON object as its last line, or nothing.
 type command struct {
 	args []string
 	// answers holds what some of the object's keys must be, to six digits.
@@ -29,8 +28,10 @@ func peer(script string, args ...string) command {
 	if *peers == "" {
 		return command{}
 	}
-	return command{args: append([]string{"sh", filepath.Join(*peers, "isolate.sh"), *python, filepath.Join(*peers, script)}, args...)}
+	return command{args: append([]string{"sh", outside("isolate.sh"), *python, script}, args...)}
 }
+
+func outside(script string) string { return filepath.Join(*peers, script) }
 
 func (c command) giving(key string, answer float64) command {
 	c.answers = map[string]float64{key: answer}
@@ -42,19 +43,39 @@ func (c command) wall(scale float64) figure {
 	return c.figure(func(_ any, took time.Duration) float64 { return scale * took.Seconds() }, nil)
 }
 
+// wallWithout is the seconds from start to exit, less some that it reports.
+func (c command) wallWithout(key string) figure {
+	return c.figure(func(object any, took time.Duration) float64 { return took.Seconds() - lookup(object, key) }, nil)
+}
+
+// killing is the milliseconds from start to exit, when a process whose
+// arguments hold a word is killed part-way.
+func (c command) killing(word string) figure {
+	looks := 0
+	return c.giving("restarts", 1).figure(func(_ any, took time.Duration) float64 {
+		looks = 0
+		return millis * took.Seconds()
+	}, func(pid int) {
+		if looks++; looks == 20 {
+			victims := family(pid, word)
+			_ = syscall.Kill(victims[len(victims)-1], syscall.SIGKILL)
+		}
+	})
+}
+
 // reported is one of the command's own figures, such as "seconds.load".
 func (c command) reported(key string, scale float64) figure {
 	return c.figure(func(object any, _ time.Duration) float64 { return scale * lookup(object, key) }, nil)
 }
 
-// memory is the peak resident memory in MB, summed over the processes whose
-// arguments hold a word.
+// memory is the peak resident memory in MB of the processes whose arguments
+// hold a word.
 func (c command) memory(word string) figure {
 	var peak int
 	return c.figure(func(any, time.Duration) float64 {
 		defer func() { peak = 0 }()
 		return float64(peak) / 1e6
-	}, func(pid int) { peak = max(peak, resident(pid, word)) })
+	}, func(pid int) { peak = max(peak, resident(family(pid, word))) })
 }
 
 func (c command) figure(read func(object any, took time.Duration) float64, watch func(pid int)) figure {
@@ -87,9 +108,10 @@ func (c command) run(watch func(pid int)) (object any, took time.Duration, err e
 		return nil, 0, fmt.Errorf("%w\n%s", err, &stderr)
 	}
 	took = time.Since(began)
-	output := bytes.TrimSpace(stdout.Bytes())
-	if err := json.Unmarshal(output[bytes.LastIndexByte(output, '\n')+1:], &object); err != nil {
-		return nil, 0, err
+	if output := bytes.TrimSpace(stdout.Bytes()); len(output) > 0 {
+		if err := json.Unmarshal(output[bytes.LastIndexByte(output, '\n')+1:], &object); err != nil {
+			return nil, 0, err
+		}
 	}
 	for key, want := range c.answers {
 		if got := lookup(object, key); !(math.Abs(got-want) <= 2e-6*want) {
@@ -109,24 +131,4 @@ func lookup(object any, key string) float64 {
 		return number
 	}
 	return math.NaN()
-}
-
-// resident returns the bytes that a process and its descendants hold.
-func resident(pid int, word string) (total int) {
-	folder := "/proc/" + strconv.Itoa(pid)
-	if args, _ := os.ReadFile(folder + "/cmdline"); bytes.Contains(args, []byte(word)) {
-		var size, pages int
-		figures, _ := os.ReadFile(folder + "/statm")
-		_, _ = fmt.Sscan(string(figures), &size, &pages)
-		total = pages * os.Getpagesize()
-	}
-	lists, _ := filepath.Glob(folder + "/task/*/children")
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			pid, _ := strconv.Atoi(child)
-			total += resident(pid, word)
-		}
-	}
-	return total
 }

@@ -1,8 +1,8 @@
 // Bench times Guagua beside its peers, and prints the table of
 // docs/performance.md. It runs on Linux.
 //
-// Each round runs every command once, so that a change in the machine's speed
-// falls on all of them. Figures are medians over the rounds.
+// The two sides of a row take turns, so that a change in the machine's speed
+// falls on both. Figures are medians over the rounds.
 package main
 
 import (
@@ -40,7 +40,7 @@ func main() {
 		log.Fatal("name the folder of the data sets with -data: see docs/performance.md")
 	}
 	wanted := regexp.MustCompile(*only)
-	rows := slices.DeleteFunc(workloads(), func(r row) bool { return !wanted.MatchString(r.what) })
+	rows := slices.DeleteFunc(slices.Concat(training(), loading(), runtime()), func(r row) bool { return !wanted.MatchString(r.what) })
 
 	fmt.Println("| Measure | Guagua | Against | | Ratio |\n|---|---|---|---|---|")
 	for _, r := range rows {
