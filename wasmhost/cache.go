@@ -7,10 +7,10 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -71,39 +71,65 @@ func (e entry) saveManifest(manifest []byte) error {
 	return seal(e.manifestPath(), bytes.NewReader(manifest))
 }
 
-// dropUnsealedCode leaves only the machine code that is safe to load.
-func (e entry) dropUnsealedCode() error {
-	return e.eachCodeFile(func(file *os.File) error {
-		if sealed(file.Name(), file) {
-			return nil
+// sealedCode returns the files of machine code that are safe to load, and
+// removes any others.
+func (e entry) sealedCode() map[string]fs.FileInfo {
+	files := codeFiles(e.codeDir())
+	for name := range files {
+		path := filepath.Join(e.codeDir(), name)
+		if file, err := os.Open(path); err == nil {
+			safe := sealed(path, file)
+			if file.Close(); safe {
+				continue
+			}
 		}
-		return errors.Join(os.RemoveAll(file.Name()+sealSuffix), os.RemoveAll(file.Name()))
+		delete(files, name) // if it cannot be removed, holdsOnly will see it
+		os.Remove(path)
+	}
+	return files
+}
+
+// holdsOnly reports whether the files of machine code are still the same.
+func (e entry) holdsOnly(files map[string]fs.FileInfo) bool {
+	return maps.EqualFunc(files, codeFiles(e.codeDir()), func(a, b fs.FileInfo) bool {
+		return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 	})
 }
 
-// sealNewCode seals what wazero has written since dropUnsealedCode.
-func (e entry) sealNewCode() error {
-	return e.eachCodeFile(func(file *os.File) error {
-		if _, err := os.Stat(file.Name() + sealSuffix); err == nil {
-			return nil
-		}
-		return seal(file.Name(), file)
-	})
+func (e entry) scratchDir() (string, error) {
+	if err := os.MkdirAll(string(e), 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(string(e), "scratch")
 }
 
-// eachCodeFile visits wazero's finished files, which have no extension.
-func (e entry) eachCodeFile(visit func(*os.File) error) error {
-	return filepath.WalkDir(e.codeDir(), func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.Contains(d.Name(), ".") {
-			return err
+// addCode takes the one file in a cache folder, and gives it the name of the
+// one file in another.
+func (e entry) addCode(contentDir, nameDir string) error {
+	contents, names := slices.Collect(maps.Keys(codeFiles(contentDir))), slices.Collect(maps.Keys(codeFiles(nameDir)))
+	if len(contents) != 1 || len(names) != 1 {
+		return errors.New("wazero has cached no machine code")
+	}
+	from, to := filepath.Join(contentDir, contents[0]), filepath.Join(e.codeDir(), names[0])
+	file, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), seal(to, file), os.Rename(from, to))
+}
+
+// codeFiles lists wazero's finished files, which have no extension, by their
+// paths within a cache folder.
+func codeFiles(dir string) map[string]fs.FileInfo {
+	files := map[string]fs.FileInfo{}
+	names, _ := fs.Glob(os.DirFS(dir), "*/*")
+	for _, name := range names {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && filepath.Ext(name) == "" {
+			files[name] = info
 		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		return visit(file)
-	})
+	}
+	return files
 }
 
 func seal(path string, content io.Reader) error {

@@ -75,6 +75,21 @@ func TestCorruptCacheIsRepaired(t *testing.T) {
 	}
 }
 
+// Another processor, or another wazero, looks for its code under another name.
+func TestAnOutlineIsNeverRunForWantOfItsCode(t *testing.T) {
+	root := freshCache(t)
+	runAfresh(t)
+	path := cachedFile(root, "code/*/*")
+	for _, suffix := range []string{"", sealSuffix} {
+		check(t, os.Rename(path+suffix, path+"0"+suffix))
+	}
+	runAfresh(t)
+	runAfresh(t)
+	if !bytes.Equal(must(os.ReadFile(path)), must(os.ReadFile(path+"0"))) {
+		t.Error("the cache holds other code than the module's")
+	}
+}
+
 func TestUnusableCacheOnlyWarns(t *testing.T) {
 	for name, spoil := range map[string]func(t *testing.T, root string){
 		"shared": func(t *testing.T, root string) { check(t, os.Chmod(root, 0o777)) },

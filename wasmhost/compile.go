@@ -3,6 +3,8 @@ package wasmhost
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 
@@ -36,10 +38,10 @@ func (m Module) build() (program, error) {
 	if err != nil {
 		return program{}, err
 	}
-	m.Code = data.join(m.Code)
-	p, err := m.compileCached()
+	whole := func(cacheDir string) (program, error) { return compile(data.join(m.Code), cacheDir) }
+	p, err := m.compileCached(whole)
 	if err != nil { // which may be the cache's fault
-		p, err = m.compile(nil)
+		p, err = whole("")
 	}
 	if err != nil {
 		return program{}, fmt.Errorf("it is not valid WebAssembly, or needs a feature that docs/sandbox.md does not list: %s", printable(err.Error()))
@@ -50,31 +52,52 @@ func (m Module) build() (program, error) {
 	return p, p.link()
 }
 
-func (m Module) compileCached() (program, error) {
+// compileCached files a module's machine code under the name of its outline.
+//
+// wazero validates every function before it looks in its cache, which would be
+// a third of a Go guest's start. An outline has nothing to validate, and what
+// wazero then finds under its name was validated when it was compiled.
+func (m Module) compileCached(whole func(cacheDir string) (program, error)) (program, error) {
 	entry, err := findEntry(m.SHA256)
 	if err != nil {
 		return program{}, err
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(entry.codeDir())
+	outline := outline(m.Code)
+	if before := entry.sealedCode(); len(before) > 0 {
+		// Had wazero found nothing, it would have added the outline's own code.
+		if p, err := compile(outline, entry.codeDir()); err == nil && entry.holdsOnly(before) {
+			return p, nil
+		}
+	}
+	scratch, err := entry.scratchDir()
 	if err != nil {
 		return program{}, err
 	}
-	if err := entry.dropUnsealedCode(); err != nil {
+	defer os.RemoveAll(scratch)
+	wholeDir, outlineDir := filepath.Join(scratch, "whole"), filepath.Join(scratch, "outline")
+	p, err := whole(wholeDir)
+	if err != nil {
 		return program{}, err
 	}
-	p, err := m.compile(cache)
-	if err == nil {
-		_ = entry.sealNewCode() // code that stays unsealed is compiled again next time
+	if _, err := compile(outline, outlineDir); err == nil {
+		_ = entry.addCode(wholeDir, outlineDir) // or else it is compiled again next time
 	}
-	return p, err
+	return p, nil
 }
 
-// compile compiles m on every core. The cache may be nil.
-func (m Module) compile(cache wazero.CompilationCache) (program, error) {
+// compile uses every core, and a cache unless cacheDir is empty.
+func compile(code []byte, cacheDir string) (program, error) {
 	// Without debug information, traces still have function names.
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(features).WithDebugInfoEnabled(false).WithCompilationCache(cache)
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(features).WithDebugInfoEnabled(false)
+	if cacheDir != "" {
+		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
+		if err != nil {
+			return program{}, err
+		}
+		config = config.WithCompilationCache(cache)
+	}
 	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
 	r := wazero.NewRuntimeWithConfig(ctx, config)
-	code, err := r.CompileModule(ctx, m.Code)
-	return program{r, code}, err
+	compiled, err := r.CompileModule(ctx, code)
+	return program{r, compiled}, err
 }

@@ -162,7 +162,8 @@ func TestDamagedModulesStayCheap(t *testing.T) {
 		copy(code[at:], number(int(rapid.Uint32().Draw(t, "claim"))))
 		spent := allocated(func() {
 			if data, err := scan(code); err == nil {
-				p, _ := Module{Code: data.join(code)}.compile(nil)
+				p, _ := compile(data.join(code), "")
+				_, _ = compile(outline(code), "")
 				p.runtime.Close(t.Context())
 			}
 		})

@@ -21,7 +21,7 @@ var Plugin = plugins.Plugin{
 }
 
 func newMemStats(env *plugins.Env) (core.Interceptor, error) {
-	var sampled time.Time
+	sampled := time.Now() // a job of less than a second is not worth a pause
 	return core.Interceptor{
 		AfterIteration: func(step *core.Step) error {
 			if time.Since(sampled) < time.Second {
