@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 
 	"github.com/guagua-go/guagua/core"
@@ -47,33 +46,12 @@ func (r *runner) newOutput() (_ *output, err error) {
 func (r *runner) checkFile(path string) error {
 	if r.spec.Plan != nil {
 		for _, input := range r.spec.Plan.Files {
-			if sameFile(r.Files, path, string(input.Path)) {
+			if store.SameFile(r.Files, path, string(input.Path)) {
 				return errors.New("it is the job's input")
 			}
 		}
 	}
 	return store.Probe(r.Files, path)
-}
-
-// sameFile allows for links, and for the several names of a cluster.
-func sameFile(files store.Store, a, b string) bool {
-	localA, aIsLocal := store.LocalPath(a)
-	localB, bIsLocal := store.LocalPath(b)
-	if aIsLocal || bIsLocal {
-		return aIsLocal && bIsLocal && alike(os.Stat, localA, localB, os.SameFile)
-	}
-	_, restA := store.Split(a)
-	_, restB := store.Split(b)
-	return restA == restB && alike(files.Stat, a, b, func(a, b store.Info) bool { return a.Size == b.Size && a.Modified.Equal(b.Modified) })
-}
-
-func alike[Info any](stat func(string) (Info, error), a, b string, same func(a, b Info) bool) bool {
-	infoA, err := stat(a)
-	if err != nil {
-		return false
-	}
-	infoB, err := stat(b)
-	return err == nil && same(infoA, infoB)
 }
 
 func (o *output) addRows(id core.TaskID, number int, lines []byte) error {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"os"
 
 	"github.com/guagua-go/guagua/plugins/atomicfile"
 )
@@ -52,4 +53,26 @@ func Cause(err error) error {
 		return named.Err
 	}
 	return err
+}
+
+// SameFile reports whether two paths name one file that exists. It allows for
+// links, and for the several names of a cluster.
+func SameFile(s Store, a, b string) bool {
+	localA, aIsLocal := LocalPath(a)
+	localB, bIsLocal := LocalPath(b)
+	if aIsLocal || bIsLocal {
+		return aIsLocal && bIsLocal && alike(os.Stat, localA, localB, os.SameFile)
+	}
+	_, restA := Split(a)
+	_, restB := Split(b)
+	return restA == restB && alike(s.Stat, a, b, func(a, b Info) bool { return a.Size == b.Size && a.Modified.Equal(b.Modified) })
+}
+
+func alike[T any](stat func(string) (T, error), a, b string, same func(a, b T) bool) bool {
+	infoA, err := stat(a)
+	if err != nil {
+		return false
+	}
+	infoB, err := stat(b)
+	return err == nil && same(infoA, infoB)
 }

@@ -1,6 +1,8 @@
 package store_test
 
 import (
+	"errors"
+	"os"
 	"testing"
 
 	"github.com/guagua-go/guagua/plugins/store"
@@ -26,6 +28,19 @@ func TestPaths(t *testing.T) {
 		}
 		if local, ok := store.LocalPath(c.path); ok != (c.local != "") || ok && local != c.local {
 			t.Errorf("%s is %q here: %v", c.path, local, ok)
+		}
+	}
+}
+
+func TestSameFile(t *testing.T) {
+	folder := t.TempDir()
+	a, b, link := folder+"/a", folder+"/b", folder+"/link"
+	if err := errors.Join(os.WriteFile(a, nil, 0o600), os.WriteFile(b, nil, 0o600), os.Symlink(a, link)); err != nil {
+		t.Fatal(err)
+	}
+	for other, want := range map[string]bool{a: true, link: true, "file://" + a: true, b: false, folder + "/gone": false, "s3://bucket" + a: false} {
+		if got := store.SameFile(store.Local{}, a, other); got != want {
+			t.Errorf("SameFile(%s, %s) = %v", a, other, got)
 		}
 	}
 }
