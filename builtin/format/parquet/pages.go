@@ -51,30 +51,47 @@ type pages struct {
 	// at is where the current page starts in the file, next where the next one
 	// does, and end where the chunk ends.
 	at, next, end int64
-	// ahead is the part of stored that holds the bytes from next on.
+	// ahead holds the bytes from next on that have been read.
 	ahead []byte
-	*buffers
+	// stored and expanded hold a page before and after decompression.
+	stored, expanded buffer
 }
 
-// buffers hold a page before and after decompression. A chunk has few pages, so
-// they pass from one to the next.
-type buffers struct{ stored, expanded []byte }
+// A buffer is borrowed for as short a time as can be, so that the columns of a
+// table share a few, which stay in the cache.
+type buffer struct{ memory *[]byte }
 
-var idle = sync.Pool{New: func() any { return new(buffers) }}
+var idle = sync.Pool{New: func() any { return new([]byte) }}
+
+// room returns an empty slice with room for size bytes.
+func (b *buffer) room(size int) []byte {
+	if b.memory == nil {
+		b.memory = idle.Get().(*[]byte)
+	}
+	if cap(*b.memory) < size {
+		*b.memory = make([]byte, 0, size+size/8) // the next page may be a little larger
+	}
+	return *b.memory
+}
+
+func (b *buffer) release() {
+	if b.memory != nil {
+		idle.Put(b.memory)
+	}
+	b.memory = nil
+}
 
 // release ends the life of the current page.
 func (p *pages) release() {
-	if p.buffers != nil {
-		idle.Put(p.buffers)
-	}
-	p.buffers, p.ahead = nil, nil
+	p.stored.release()
+	p.expanded.release()
+	p.ahead = nil
 }
 
-// read returns the next page as it is stored. It is valid until the next call.
+// read returns the next page as it is stored. It is valid until the next
+// read or expand.
 func (p *pages) read() (header spec.PageHeader, body []byte, err error) {
-	if p.at = p.next; p.buffers == nil {
-		p.buffers = idle.Get().(*buffers)
-	}
+	p.at = p.next
 	size, err := p.readHeader(&header)
 	if err != nil {
 		return header, nil, err
@@ -114,9 +131,8 @@ func (p *pages) fill(size int) error {
 		return nil
 	}
 	size = int(min(int64(size+readAhead), p.end-p.next))
-	p.stored = append(slices.Grow(p.stored[:0], size), p.ahead...)[:size]
-	p.ahead = p.stored
-	return readAt(p.file, p.stored[have:], p.next+int64(have))
+	p.ahead = append(p.stored.room(size), p.ahead...)[:size]
+	return readAt(p.file, p.ahead[have:], p.next+int64(have))
 }
 
 // expand decompresses data to size bytes, which are valid until the next read.
@@ -128,9 +144,13 @@ func (p *pages) expand(data []byte, size int) (_ []byte, err error) {
 		return nil, fmt.Errorf("it claims %d bytes, and the limit is 1 GiB", size)
 	}
 	// Making room for a likely size saves growing step by step.
-	room := slices.Grow(p.expanded[:0], min(size, 8*len(data))+bytes.MinRead)
-	if p.expanded, err = p.decompress(room, data, size); err == nil && len(p.expanded) < size {
-		err = errShort
+	expanded, err := p.decompress(p.expanded.room(min(size, 8*len(data))+bytes.MinRead), data, size)
+	if err != nil {
+		return nil, err
+	} else if len(expanded) < size {
+		return nil, errShort
 	}
-	return p.expanded, err
+	*p.expanded.memory, p.ahead = expanded[:0], slices.Clone(p.ahead)
+	p.stored.release()
+	return expanded, nil
 }

@@ -66,9 +66,13 @@ func readColumn(table format.Table, column, step int, asNumbers bool) (cells []s
 				}
 				continue
 			}
-			texts := make([][]byte, min(step, left))
-			err = r.Texts(texts)
-			for _, text := range texts {
+			codes := make([]int32, min(step, left))
+			texts, err := r.Texts(codes)
+			if err != nil {
+				return nil, err
+			}
+			for _, code := range codes {
+				text := texts[code]
 				if text == nil {
 					text = []byte("NaN")
 				}
@@ -286,10 +290,11 @@ func FuzzPage(f *testing.F) {
 	f.Add(uint8(14), uint8(3), []byte("\x04\x00\x00\x00\x03\x55\x08\x01"))
 	fields := mustOpen(f, "types-plain.parquet").(*table).fields
 	f.Fuzz(func(_ *testing.T, column, encoding uint8, data []byte) {
-		r := reader{field: fields[int(column)%len(fields)], unread: math.MaxInt32, texts: [][]byte{{}, {}}}
+		r := reader{field: fields[int(column)%len(fields)], unread: math.MaxInt32, codes: []int32{0, 0}}
 		r.optional = false
 		if r.start(300, nil, spec.Encoding(encoding), data) == nil {
-			for texts := make([][]byte, 1); r.left > 0 && r.Texts(texts) == nil; {
+			for err := error(nil); r.left > 0 && err == nil; {
+				_, err = r.Texts(make([]int32, 1))
 			}
 		}
 	})

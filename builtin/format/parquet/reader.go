@@ -31,7 +31,12 @@ type reader struct {
 	dictionary     plain
 	dictionarySize int
 	numbers        []float64
-	texts          [][]byte
+	codes          []int32
+
+	// texts has nil, then those of the dictionary, which end at lasting, and then
+	// those of this call.
+	texts   [][]byte
+	lasting int
 
 	decoded []byte // a page that had to be rewritten as plain
 	arena   []byte // the texts of this call
@@ -44,9 +49,13 @@ func (r *reader) Numbers(values []float64) error {
 	return read(r, values, math.NaN(), &r.numbers, r.decodeNumbers)
 }
 
-func (r *reader) Texts(values [][]byte) error {
-	r.arena = r.arena[:0]
-	return read(r, values, nil, &r.texts, r.decodeTexts)
+func (r *reader) Texts(codes []int32) ([][]byte, error) {
+	if r.texts == nil {
+		r.texts, r.lasting = [][]byte{nil}, 1
+	}
+	r.texts, r.arena = r.texts[:r.lasting], r.arena[:0]
+	err := read(r, codes, 0, &r.codes, r.decodeTexts)
+	return r.texts, err
 }
 
 // read fills dst with the next rows. Decode converts plain values.
@@ -56,7 +65,7 @@ func read[T any](r *reader, dst []T, missing T, dictionary *[]T, decode func([]T
 		case r.dictionarySize > 0:
 			*dictionary, r.dictionarySize = make([]T, r.dictionarySize), 0
 			err = decode(*dictionary, &r.dictionary)
-			r.arena = nil // the dictionary keeps it
+			r.arena, r.lasting = nil, len(r.texts) // the dictionary keeps them
 		case r.left == 0:
 			err = r.nextPage()
 		default:
@@ -127,20 +136,41 @@ func (r *reader) decodeNumbers(dst []float64, src *plain) error {
 	return nil
 }
 
-func (r *reader) decodeTexts(dst [][]byte, src *plain) error {
-	arena := slices.Grow(r.arena, 1) // so that an empty text is not nil
+func (r *reader) decodeTexts(dst []int32, src *plain) error {
+	if r.physical == spec.Boolean {
+		return r.decodeBooleans(dst, src)
+	}
 	for i := range dst {
 		value, count := src.take(1)
 		if count == 0 {
 			return errShort
 		}
-		dst[i] = nil
-		if longer := r.kind.text(arena, value); longer != nil {
-			dst[i], arena = slices.Clip(longer[len(arena):]), longer
-		}
+		dst[i] = r.addText(value)
 	}
-	r.arena = arena
 	return nil
+}
+
+func (r *reader) decodeBooleans(dst []int32, src *plain) error {
+	values, count := src.take(len(dst))
+	if count < len(dst) {
+		return errShort
+	}
+	no := r.addText([]byte{0})
+	r.addText([]byte{1})
+	for i, value := range values {
+		dst[i] = no + (int32(value)+255)>>8 // 1 for any but 0, without a branch
+	}
+	return nil
+}
+
+// addText returns the code of a value's text.
+func (r *reader) addText(value []byte) int32 {
+	longer := r.kind.text(slices.Grow(r.arena, 1), value) // so that an empty text is not nil
+	if longer == nil {
+		return 0
+	}
+	r.texts, r.arena = append(r.texts, slices.Clip(longer[len(r.arena):])), longer
+	return int32(len(r.texts) - 1)
 }
 
 // nextPage starts on the next page, which may have no rows.
@@ -201,13 +231,13 @@ func (r *reader) startV2(h spec.DataPageHeaderV2, body []byte, size int) (err er
 	if from < 0 || to < from || to > len(body) {
 		return errShort
 	}
-	data := body[to:]
+	levels, data := slices.Clone(body[from:to]), body[to:]
 	if compressed, said := h.IsCompressed.Get(); compressed || !said {
 		if data, err = r.pages.expand(data, size-to); err != nil {
 			return err
 		}
 	}
-	return r.start(int(h.NumValues), body[from:to], h.Encoding, data)
+	return r.start(int(h.NumValues), levels, h.Encoding, data)
 }
 
 func (r *reader) start(rows int, levels []byte, encoding spec.Encoding, data []byte) (err error) {

@@ -90,7 +90,9 @@ type Group struct{ Rows, Bytes int64 }
 type ColumnReader interface {
 	// Numbers reads a numeric column, with NaN for a missing value.
 	Numbers(values []float64) error
-	// Texts reads any column, with nil for a missing value and numbers written in
-	// full. The bytes are valid until the next call.
-	Texts(values [][]byte) error
+	// Texts reads any column, and sets each row's code to the index of its text.
+	// Rows that share a code are parsed once, and texts that no row has cost
+	// nothing. A missing value is nil, and numbers are written in full. The texts
+	// are valid until the next call.
+	Texts(codes []int32) (texts [][]byte, err error)
 }

@@ -51,7 +51,7 @@ func (b *batcher) next() error {
 		return nil
 	case b.encoder.expands:
 		// Batches are larger than blocks, so that most chunks make only one.
-		shape := b.encoder.shape(raw.Block, min(raw.Rows-b.done, 8*b.encoder.blockRows()))
+		shape := b.encoder.shape(raw.Block, min(raw.Rows-b.done, max(1<<20/b.encoder.width, 1)))
 		b.expanded = resize(b.expanded, shape.Floats())
 		batch.Block = shape.Carve(b.expanded)
 		b.encoder.expand(batch.Block, raw.Block, b.done, &b.counts)

@@ -16,35 +16,53 @@ var (
 
 // set reads a cell into the row.
 func (p *parser) set(s *step, cell []byte) error {
+	value, err := p.value(s, cell)
+	if err != nil {
+		return err
+	}
+	return p.put(s, value)
+}
+
+// setWord reads a word into the row.
+func (p *parser) setWord(s *step, spelling []byte, clean func([]byte) []byte) error {
+	value, err := p.word(s, spelling, clean)
+	if err != nil {
+		return err
+	}
+	return p.put(s, value)
+}
+
+// value parses a cell.
+func (p *parser) value(s *step, cell []byte) (float64, error) {
 	if s.Kind == words {
-		return p.setWord(s, cell, bytes.TrimSpace)
+		return p.word(s, cell, bytes.TrimSpace)
 	}
 	if cell = bytes.TrimSpace(cell); len(cell) == 0 {
-		return p.put(s, missing)
+		return missing, nil
 	}
 	switch value, err := number.Parse(cell, p.plan.Layout.Dialect.Mark); {
 	case err == nil:
-		return p.put(s, value)
+		return value, nil
 	case dialect.Missing(cell):
-		return p.put(s, missing)
+		return missing, nil
 	case s.Kind == numbers || dialect.Quantity(cell):
-		return err
+		return 0, err
 	}
-	return p.setWord(s, cell, bytes.TrimSpace)
+	return p.word(s, cell, bytes.TrimSpace)
 }
 
-// setWord reads a word into the row. Only a new spelling needs to be cleaned.
-func (p *parser) setWord(s *step, spelling []byte, clean func([]byte) []byte) error {
+// word parses a word. Only a new spelling needs to be cleaned.
+func (p *parser) word(s *step, spelling []byte, clean func([]byte) []byte) (float64, error) {
 	const mostSpellings = 1 << 14
 	value, known := p.spellings[s.index][string(spelling)]
 	if known {
-		return p.put(s, value)
+		return value, nil
 	}
 	value = missing
 	if cell := clean(spelling); !dialect.Missing(cell) && !(isLabel(s.column) && dialect.Infinite(cell)) {
 		name, err := wordName(cell, p.plan.Layout.Dialect.Mark, isLabel(s.column))
 		if err != nil {
-			return err
+			return 0, err
 		}
 		value = wordValue(p.vocabularies[s.index].code(name))
 	}
@@ -52,23 +70,33 @@ func (p *parser) setWord(s *step, spelling []byte, clean func([]byte) []byte) er
 		p.spellings[s.index] = map[string]float64{}
 	}
 	p.spellings[s.index][string(spelling)] = value
-	return p.put(s, value)
+	return value, nil
 }
 
+// put gives a value its place in the row.
 func (p *parser) put(s *step, value float64) error {
+	switch s.Slot {
+	case labelSlot:
+		p.row.label = value
+	case weightSlot:
+		p.row.weight = value
+	default:
+		p.row.features[s.Slot] = value
+	}
+	return p.admit(s, value)
+}
+
+// admit refuses a value that its column cannot have, and marks a feature that is no number.
+func (p *parser) admit(s *step, value float64) error {
 	switch {
 	case s.Slot >= 0:
-		if p.row.features[s.Slot] = value; math.IsNaN(value) {
+		if math.IsNaN(value) {
 			p.marked[s.Slot] = true
 		}
 	case math.IsNaN(value) && codeOf(value) < 0:
 		return errMissing
-	case s.Slot == labelSlot:
-		p.row.label = value
-	case value < 0:
+	case s.Slot == weightSlot && value < 0:
 		return errNegative
-	default:
-		p.row.weight = value
 	}
 	return nil
 }

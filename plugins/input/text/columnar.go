@@ -2,12 +2,9 @@ package text
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/guagua-go/guagua/plugins/input/format"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
@@ -66,26 +63,19 @@ func (p *Plan) sampleTable(table format.Table, see func(int, []byte)) error {
 		if c.Numeric || group < 0 || p.Layout.Columns[i].Slot == ignoredSlot {
 			continue
 		}
-		cells := make([][]byte, min(table.Groups()[group].Rows, 100))
+		var v vector
 		reader, err := table.Read(group, i)
 		if err == nil {
-			err = reader.Texts(cells)
+			err = v.read(nil, reader, int(min(table.Groups()[group].Rows, 100)))
 		}
 		if err != nil {
 			return fmt.Errorf("column %s: %w", excerpt(c.Name), err)
 		}
-		for _, cell := range cells {
-			see(i, cell)
+		for _, code := range v.codes {
+			see(i, v.texts[code])
 		}
 	}
 	return nil
-}
-
-// A vector is a chunk's values of one column, as numbers, as text or as both.
-type vector struct {
-	numbers []float64
-	texts   [][]byte
-	arena   []byte // holds the texts
 }
 
 // A groupReader reads columnar pieces as chunks. A group belongs to the piece
@@ -114,7 +104,8 @@ func (r *groupReader) read(c *chunk) error {
 	}
 	piece := r.pieces[0]
 	c.Chunk = source.Chunk{File: piece.File, Index: piece.Index, Place: source.Place{Offset: r.row}}
-	c.rows = int(min(int64(max(source.ChunkSize/4/max(r.plan.Layout.count(used), 1), 8)), r.groupEnd-r.row))
+	width := max(r.plan.Layout.count(used), 1)
+	c.rows = int(min(int64(max(source.ChunkSize/4/width, leastRows(width), 8)), r.groupEnd-r.row))
 	c.size = int(float64(c.rows) / float64(r.starts[len(r.starts)-1]) * float64(piece.File.Size))
 	c.vectors = resize(c.vectors, len(r.numbers))
 	for i := range c.vectors {
@@ -127,26 +118,6 @@ func (r *groupReader) read(c *chunk) error {
 		r.progress()
 	}
 	return nil
-}
-
-func (v *vector) read(numbers, texts format.ColumnReader, rows int) error {
-	v.numbers, v.texts, v.arena = v.numbers[:0], v.texts[:0], v.arena[:0]
-	if numbers != nil {
-		v.numbers = resize(v.numbers, rows)
-		if err := numbers.Numbers(v.numbers); err != nil {
-			return err
-		}
-	}
-	if texts == nil {
-		return nil
-	}
-	v.texts = resize(v.texts, rows)
-	err := texts.Texts(v.texts)
-	for i, text := range v.texts {
-		v.arena = append(v.arena, text...)
-		v.texts[i] = v.arena[len(v.arena)-len(text):]
-	}
-	return err
 }
 
 // advance opens a piece, starts on its next group or closes it.
@@ -215,48 +186,4 @@ func (r *groupReader) Close() error {
 		return nil
 	}
 	return stored.Close()
-}
-
-// columnarRows decodes the chunks of a groupReader.
-type columnarRows struct{ *parser }
-
-func (d columnarRows) find() int {
-	for i := range d.chunk.rows {
-		d.offsets = append(d.offsets, d.chunk.Offset+int64(i))
-	}
-	return d.chunk.rows
-}
-
-func (d columnarRows) decode(i int) (column int, err error) {
-	vectors, features := d.chunk.vectors, d.row.features
-	for column := range d.steps {
-		s, v := &d.steps[column], &vectors[column]
-		switch {
-		case s.Slot == ignoredSlot:
-			continue
-		case len(v.numbers) == 0:
-			err = d.set(s, v.texts[i])
-		case s.Slot >= 0 && math.Abs(v.numbers[i]) <= math.MaxFloat64:
-			features[s.Slot] = v.numbers[i]
-			continue
-		case math.IsInf(v.numbers[i], 0):
-			err = errors.New("infinite")
-		case math.IsNaN(v.numbers[i]):
-			err = d.put(s, missing)
-		default:
-			err = d.put(s, v.numbers[i])
-		}
-		if err != nil {
-			return column, err
-		}
-	}
-	return 0, nil
-}
-
-func (d columnarRows) cell(i, column int) []byte {
-	v := &d.chunk.vectors[column]
-	if len(v.texts) > 0 {
-		return v.texts[i]
-	}
-	return strconv.AppendFloat(nil, v.numbers[i], 'g', -1, 64)
 }

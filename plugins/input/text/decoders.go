@@ -20,7 +20,7 @@ func newDecoder(p *parser) decoder {
 	l, rows := &p.plan.Layout, &lineRows{parser: p}
 	switch f := p.plan.format; {
 	case f.Columnar != nil:
-		return columnarRows{p}
+		return &columnarRows{parser: p}
 	case f.Fields != nil:
 		return &fieldRows{lineRows: rows, split: f.Fields.Splitter(l.names()), cells: make([][]byte, len(l.Columns))}
 	case f.Sparse != nil:

@@ -12,6 +12,7 @@ import (
 type encoder struct {
 	width   int
 	targets []target // by slot; none if the raw blocks are sparse
+	runs    []run
 	// firstIndex is what sparse raw blocks call feature 0.
 	firstIndex int32
 	// expands says that the result needs memory of its own.
@@ -24,8 +25,8 @@ type encoder struct {
 
 // A target says what becomes of one raw value of a row.
 type target struct {
-	first, count int // of its features
-	fill         float64
+	first int // of its features
+	fill  float64
 	// gaps says that a numeric column may have values to fill in.
 	gaps bool
 	// categories has the feature of each word's code, counted from first, or -1.
@@ -33,13 +34,22 @@ type target struct {
 	categories []int
 }
 
+// A run is adjacent numeric columns, from a slot and a feature on.
+type run struct{ slot, first, count int }
+
 // add appends the target of a column whose words are those of a vocabulary.
 func (e *encoder) add(c input.Column, vocabulary []string, gaps bool) {
-	t := target{first: e.width, count: max(len(c.Categories), 1), fill: c.Fill, gaps: gaps}
-	if len(c.Categories) > 0 {
+	t, slot := target{first: e.width, fill: c.Fill}, len(e.targets)
+	switch last := len(e.runs) - 1; {
+	case len(c.Categories) > 0:
 		t.categories, e.expands = indicesIn(c.Categories, vocabulary), true
+	case last >= 0 && e.runs[last].slot+e.runs[last].count == slot:
+		t.gaps = gaps
+		e.runs[last].count++
+	default:
+		t.gaps, e.runs = gaps, append(e.runs, run{slot, t.first, 1})
 	}
-	e.targets, e.width = append(e.targets, t), e.width+t.count
+	e.targets, e.width = append(e.targets, t), e.width+max(len(c.Categories), 1)
 }
 
 // indicesIn returns the index in a list of each name, or -1.
@@ -56,7 +66,7 @@ func indicesIn(list, names []string) []int {
 }
 
 // blockRows returns the most rows that an expanded block may have.
-func (e *encoder) blockRows() int { return max(1<<17/e.width, 1) }
+func (e *encoder) blockRows() int { return max(1<<17/e.width, leastRows(e.width)) }
 
 // shape returns that of the expansion of so many rows of a raw block.
 func (e *encoder) shape(raw input.Block, rows int) spill.Shape {
@@ -68,15 +78,9 @@ func (e *encoder) rewrite(b *input.Block, counts *Counts) {
 	if b.Offsets != nil {
 		e.trim(b, counts)
 	}
-	for j, t := range e.targets {
-		for at := j; t.gaps && at < len(b.Features); at += e.width {
-			if math.IsNaN(b.Features[at]) {
-				b.Features[at] = t.fill
-				counts.Filled++
-			}
-		}
-	}
-	e.finish(*b)
+	e.fillGaps(b.Features, counts)
+	e.classify(b.Labels)
+	e.standardise(b.Features)
 }
 
 // trim drops from a sparse block the features that no training row has, and
@@ -97,18 +101,16 @@ func (e *encoder) trim(b *input.Block, counts *Counts) {
 
 // expand fills a block from the rows of a raw one, starting at a given row.
 func (e *encoder) expand(b, raw input.Block, from int, counts *Counts) {
-	clear(b.Features)
-	for i := range b.Rows {
-		features := b.Features[i*e.width:][:e.width]
-		if raw.Offsets == nil {
-			e.expandRow(features, raw.Features[(from+i)*len(e.targets):], counts)
-			continue
+	// A few rows at a time stay in the cache from one step to the next.
+	rows := max(2048/e.width, 8)
+	for first := 0; first < b.Rows; first += rows {
+		features := b.Features[first*e.width : min(first+rows, b.Rows)*e.width]
+		if clear(features); raw.Offsets == nil {
+			e.expandDense(features, raw.Features[(from+first)*len(e.targets):], counts)
+		} else {
+			e.expandSparse(features, raw, from+first)
 		}
-		for k := raw.Offsets[from+i]; k < raw.Offsets[from+i+1]; k++ {
-			if j := raw.Indices[k] - e.firstIndex; uint(j) < uint(e.width) {
-				features[j] = raw.Features[k]
-			}
-		}
+		e.standardise(features)
 	}
 	if raw.Labels != nil {
 		copy(b.Labels, raw.Labels[from:])
@@ -116,37 +118,75 @@ func (e *encoder) expand(b, raw input.Block, from int, counts *Counts) {
 	if raw.Weights != nil {
 		copy(b.Weights, raw.Weights[from:])
 	}
-	e.finish(b)
+	e.classify(b.Labels)
 }
 
-func (e *encoder) expandRow(features, raw []float64, counts *Counts) {
+func (e *encoder) expandSparse(features []float64, raw input.Block, row int) {
+	for ; len(features) > 0; features, row = features[e.width:], row+1 {
+		for k := raw.Offsets[row]; k < raw.Offsets[row+1]; k++ {
+			if j := raw.Indices[k] - e.firstIndex; uint(j) < uint(e.width) {
+				features[j] = raw.Features[k]
+			}
+		}
+	}
+}
+
+func (e *encoder) expandDense(features, raw []float64, counts *Counts) {
+	rawWidth := len(e.targets)
+	for _, r := range e.runs {
+		for to, from := r.first, r.slot; to < len(features); to, from = to+e.width, from+rawWidth {
+			copy(features[to:to+r.count], raw[from:])
+		}
+	}
+	e.fillGaps(features, counts)
 	for j := range e.targets {
-		t, value := &e.targets[j], raw[j]
-		code := codeOf(value)
-		switch {
-		case t.count == 0:
-		case t.categories == nil && !math.IsNaN(value):
-			features[t.first] = value
-		case t.categories == nil:
-			features[t.first] = t.fill
-			counts.Filled++
+		if t := &e.targets[j]; t.categories != nil {
+			t.markWords(features[t.first:], e.width, raw[j:], rawWidth, counts)
+		}
+	}
+}
+
+func (e *encoder) fillGaps(features []float64, counts *Counts) {
+	width := e.width
+	for j := range e.targets {
+		t := &e.targets[j]
+		if !t.gaps {
+			continue
+		}
+		for at := t.first; at < len(features); at += width {
+			if math.IsNaN(features[at]) {
+				features[at] = t.fill
+				counts.Filled++
+			}
+		}
+	}
+}
+
+// markWords sets in each row of dst the feature of the word that starts a row of src.
+func (t *target) markWords(dst []float64, dstWidth int, src []float64, srcWidth int, counts *Counts) {
+	categories := t.categories
+	for to, from := 0, 0; to < len(dst); to, from = to+dstWidth, from+srcWidth {
+		switch code := codeOf(src[from]); {
 		case code < 0:
 			counts.Filled++
-		case code < len(t.categories) && t.categories[code] >= 0:
-			features[t.first+t.categories[code]] = 1
+		case code < len(categories) && categories[code] >= 0:
+			dst[to+categories[code]] = 1
 		default:
 			counts.Unseen++
 		}
 	}
 }
 
-func (e *encoder) finish(b input.Block) {
+func (e *encoder) classify(labels []float64) {
 	if e.label != nil {
-		for i, label := range b.Labels {
-			b.Labels[i] = e.label(label)
+		for i, label := range labels {
+			labels[i] = e.label(label)
 		}
 	}
+}
+
+func (e *encoder) standardise(features []float64) {
 	if e.means != nil {
-		vec.Standardise(b.Features, e.means, e.scales)
+		vec.Standardise(features, e.means, e.scales)
 	}
 }

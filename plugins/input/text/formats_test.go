@@ -79,7 +79,7 @@ func readRecords(file *io.SectionReader, from, to int64) (format.RecordReader, e
 	}, err
 }
 
-// A grid has a group for each row.
+// A grid has a group for each row, or one for all if they are many.
 type grid [][]string
 
 func openGrid(file *io.SectionReader) (format.Table, error) {
@@ -100,6 +100,9 @@ func (g grid) Columns() (columns []format.Column) {
 }
 
 func (g grid) Groups() []format.Group {
+	if rows := len(g[0]) - 1; rows > 10 {
+		return []format.Group{{Rows: int64(rows), Bytes: 1}}
+	}
 	return slices.Repeat([]format.Group{{Rows: 1, Bytes: 1}}, len(g[0])-1)
 }
 
@@ -107,19 +110,65 @@ func (g grid) Read(group, column int) (format.ColumnReader, error) {
 	if g[column][0] == "odd" {
 		return nil, errors.New("an odd type")
 	}
-	return gridCell(g[column][group+1]), nil
+	return &gridCells{g[column][group+1:]}, nil
 }
 
-type gridCell string
+type gridCells struct{ left []string }
 
-func (c gridCell) Numbers(values []float64) (err error) {
-	values[0], err = strconv.ParseFloat(string(c), 64)
+func (c *gridCells) Numbers(values []float64) (err error) {
+	for i := 0; i < len(values) && err == nil; i++ {
+		values[i], err = strconv.ParseFloat(c.left[i], 64)
+	}
+	c.left = c.left[len(values):]
 	return err
 }
 
-func (c gridCell) Texts(values [][]byte) error {
-	values[0] = []byte(c)
-	return nil
+func (c *gridCells) Texts(codes []int32) ([][]byte, error) {
+	texts := [][]byte{[]byte("of no row")}
+	for i := range codes {
+		code := slices.IndexFunc(texts, func(text []byte) bool { return string(text) == c.left[i] })
+		if code < 0 {
+			code, texts = len(texts), append(texts, []byte(c.left[i]))
+		}
+		codes[i] = int32(code)
+	}
+	c.left = c.left[len(codes):]
+	return texts, nil
+}
+
+func TestColumnsGiveWhatRowsDo(t *testing.T) {
+	const header = "a,c,b,w,d,e,f,g,kind"
+	for _, middle := range []string{"NaN,,2,0,4,5,6,7,k0", "1,c1,Inf,1,4,5,6,7,k0", "1,c1,2,-1,4,5,6,7,k0", "1,c1,2,NaN,4,5,6,7,k0", "1,c1,2,1,4,5,6,7,"} {
+		rows := []string{header}
+		for i := range 75 {
+			if rows = append(rows, fmt.Sprintf("%d,c%d,%d,%d,%d,%d,%d,%d,k%d", i, i%3, i+100, i%4, i+200, i+300, i+400, i+500, i%2)); i == 40 {
+				rows = append(rows, middle)
+			}
+		}
+		columns := make([]string, strings.Count(header, ",")+1)
+		for _, row := range rows {
+			for i, cell := range strings.Split(row, ",") {
+				columns[i] += "," + cell
+			}
+		}
+		asGrid := strings.ReplaceAll("\x00"+strings.Join(columns, "\x00"), "\x00,", "\x00")
+		j := job{need: trainer, plugins: toys}.with("weight=w", "skip.bad.rows=2")
+		read := func(j job, contents string) *input.Table {
+			return j.with("validation.input="+write(t, contents)).mustRead(t, write(t, contents))
+		}
+		if got, want := read(j.with("format=grid"), asGrid), read(j, strings.Join(rows, "\n")); !reflect.DeepEqual(got, want) {
+			t.Errorf("with the row %s, columns give %+v; rows give %+v", middle, got, want)
+		}
+	}
+}
+
+func TestWideBlocksHaveEnoughRows(t *testing.T) {
+	blocks := job{need: classified}.mustRead(t, write(t, noise(200, 2000, "%.4f"))).Blocks
+	for i := range blocks.Len() - 1 {
+		if blocks.Rows(i) < 64 {
+			t.Errorf("block %d has %d rows", i, blocks.Rows(i))
+		}
+	}
 }
 
 func TestEveryShapeOfFormatGivesTheSameTable(t *testing.T) {

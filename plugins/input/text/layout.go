@@ -16,6 +16,8 @@ type layout struct {
 	// Orders has, for each file, the index in Columns of each of its own
 	// columns, or nothing if they come in the same order.
 	Orders [][]int
+	// RowBytes is the mean length of the first rows of delimited text.
+	RowBytes int
 	// EitherLabel says that the label's values are to decide what it is.
 	EitherLabel bool
 }

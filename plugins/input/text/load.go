@@ -54,7 +54,13 @@ type loader struct {
 func (s *Share) newLoader(int) stage {
 	p, settings := newParser(s.plan, s.vocabularies), s.plan.env.Settings
 	p.memory, p.patience, p.share = s.memory, SkipRows.Get(settings), ValidationShare.Get(settings)
-	return &loader{parser: p, to: s}
+	wordy := make([]bool, p.width)
+	for _, c := range s.plan.Layout.Columns {
+		if isFeature(c) {
+			wordy[c.Slot] = c.Kind == words
+		}
+	}
+	return &loader{parser: p, to: s, gauge: gauge{wordy: wordy}}
 }
 
 // work measures the rows while they are in cache.

@@ -22,6 +22,8 @@ type moments struct {
 type gauge struct {
 	features      []moments
 	sums, squares []float64
+	// wordy says, by slot, which features never have a number.
+	wordy []bool
 }
 
 // measure sets g.features. Marked are those that may have values that are no numbers.
@@ -34,7 +36,9 @@ func (g *gauge) measure(b input.Block, marked []bool) {
 		vec.Moments(g.sums, g.squares, b.Features, b.Features[:width])
 	}
 	for j, sum := range g.sums {
-		if b.Weights != nil || marked[j] || g.squares[j] == 0 {
+		if g.wordy[j] {
+			g.features[j] = moments{}
+		} else if b.Weights != nil || marked[j] || g.squares[j] == 0 {
 			g.features[j] = measureColumn(b.Features[j:], width, b.Weights)
 		} else {
 			g.features[j] = fromSums(float64(b.Rows), b.Features[j], sum, g.squares[j], true)

@@ -110,6 +110,9 @@ func (p *parser) parse(c *chunk) error {
 	if err := p.allocate(p.decoder.find()); err != nil {
 		return err
 	}
+	if columns, ok := p.decoder.(*columnarRows); ok && columns.decodeAll() {
+		return p.settle()
+	}
 	for i := 0; i < len(p.offsets) && len(p.bad) <= p.patience; i++ {
 		to := &p.parts[training]
 		if p.heldBack[i] {

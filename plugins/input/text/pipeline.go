@@ -30,6 +30,13 @@ func (r textReader) read(c *chunk) (err error) {
 	return err
 }
 
+// mostBlockBytes bounds what a chunk or a block grows to for the sake of leastRows.
+const mostBlockBytes = 2 << 20
+
+// leastRows returns how many rows a wide block should have. An algorithm reads
+// its whole model for each block, which costs too much if the rows are few.
+func leastRows(width int) int { return max(min(64, mostBlockBytes/8/max(width, 1)), 1) }
+
 // chunks returns a reader of pieces. Progress may be nil.
 func (p *Plan) chunks(pieces []source.Piece, progress func()) chunkReader {
 	size := source.ChunkSize
@@ -38,6 +45,9 @@ func (p *Plan) chunks(pieces []source.Piece, progress func()) chunkReader {
 		return &groupReader{plan: p, pieces: pieces, progress: progress}
 	case p.format.Fields != nil: // a short line can stand for a wide row
 		size = max(size/(len(p.Layout.Columns)/64+1), 1<<10)
+	default: // with an eighth to spare, for longer rows
+		wanted := p.Layout.RowBytes * leastRows(len(p.Layout.Columns)) * 9 / 8
+		size = max(size, min(wanted, mostBlockBytes))
 	}
 	return textReader{source.NewReader(pieces, size, progress)}
 }

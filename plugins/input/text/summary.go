@@ -91,25 +91,32 @@ func (t *tally) add(p *parser, which int, values []float64, stride int, names []
 	for _, name := range names[len(t.Words):] {
 		t.Words = append(t.Words, word{Name: name})
 	}
-	for i := range p.parts[which].Rows {
-		switch value := values[i*stride]; {
-		case !math.IsNaN(value):
-		case codeOf(value) < 0:
+	b := &p.parts[which]
+	for i := range b.Rows {
+		if value := values[i*stride]; !math.IsNaN(value) {
+			continue
+		} else if code := codeOf(value); code < 0 {
 			t.Missing[which]++
-		default:
-			t.count(codeOf(value), p, which, i)
+		} else if w := &t.Words[code]; w.Rows[which] > 0 {
+			w.add(which, b.weight(i))
+		} else {
+			t.count(code, p, which, i)
 		}
 	}
 }
 
-// count adds row i of a part to a word.
+// count adds row i of a part to a word, which may be its first.
 func (t *tally) count(code int, p *parser, which, i int) {
 	w, b := &t.Words[code], &p.parts[which]
 	if !w.counted() {
 		w.First, t.Distinct = p.place(b.rows[i]), t.Distinct+1
 	}
+	w.add(which, b.weight(i))
+}
+
+func (w *word) add(which int, weight float64) {
 	if w.Rows[which]++; which == training {
-		w.Weight += b.weight(i)
+		w.Weight += weight
 	}
 }
 

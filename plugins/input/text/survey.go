@@ -74,7 +74,7 @@ func (p *Plan) surveyDelimited(names []string) (sampler, error) {
 			c := l.Columns[l.index(file, i)]
 			return c.Slot != ignoredSlot && !c.Categorical
 		})
-		l.Dialect = sample.Dialect
+		l.Dialect, l.RowBytes = sample.Dialect, sample.RowBytes()
 		for i := range p.Files {
 			f := &p.Files[i]
 			f.Quotes = source.Quotes(l.Dialect.Separator)

@@ -69,6 +69,13 @@ func (s *Sample) EachRow(f func(file int, cells [][]byte)) {
 	s.eachRow(func(file int, _ line, row [][]byte) { f(file, row[:s.Width]) })
 }
 
+// RowBytes returns the mean length of the rows that EachRow gives, with their line ends.
+func (s *Sample) RowBytes() int {
+	var rows, size int
+	s.eachRow(func(_ int, l line, _ [][]byte) { rows, size = rows+1, size+len(l.text)+1 })
+	return size / max(rows, 1)
+}
+
 func (s *Sample) eachRow(f func(file int, l line, row [][]byte)) {
 	for file, h := range s.heads {
 		for _, l := range h.lines {
