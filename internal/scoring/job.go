@@ -61,7 +61,7 @@ func (j Job) open(request text.Request) (*text.Stream, error) {
 	if len(j.inputs) == 0 {
 		return nil, UsageError{errors.New("there is no input: name a file or a folder with -i")}
 	}
-	request.Columns, request.Label = j.Model.Columns, j.Model.Label
+	request.Columns, request.Label, request.Classes = j.Model.Columns, j.Model.Label, j.Model.ClassNames
 	if len(request.Columns) == 0 {
 		request.Width, request.FirstIndex = j.Model.Width, j.Model.FirstIndex
 	}

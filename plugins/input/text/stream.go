@@ -18,6 +18,8 @@ type Request struct {
 	// then its name in the model. The setting guagua.data.label overrides that.
 	LabelAs input.Label
 	Label   string
+	// Classes are the model's. A label in another case is given as the class is spelt.
+	Classes []string
 	// Keep names or numbers the columns whose text is wanted.
 	Keep []string
 }
@@ -70,6 +72,15 @@ func NewStream(env Env, inputs []string, request Request) (*Stream, error) {
 	return s, nil
 }
 
+// Files returns the paths of the input's files.
+func (s *Stream) Files() []string {
+	paths := make([]string, len(s.plan.Files))
+	for i, file := range s.plan.Files {
+		paths[i] = string(file.Path)
+	}
+	return paths
+}
+
 // Run calls work and then emit for each batch, both on the same thread, which is
 // numbered from 0. Calls to work overlap; calls to emit come one at a time and in
 // the input's order. A batch is valid until its emit returns. Run logs what it
@@ -119,10 +130,10 @@ func (s *Stream) encoder() (*encoder, []vocabulary) {
 	}
 	for i, c := range s.plan.Layout.Columns {
 		if isFeature(c) {
-			for _, category := range s.request.Columns[c.Slot].Categories {
-				vocabularies[i].code(category)
-			}
+			vocabularies[i].learn(s.request.Columns[c.Slot].Categories)
 			vocabularies[i].closed = true
+		} else if isLabel(c) {
+			vocabularies[i].learn(s.request.Classes)
 		}
 	}
 	return e, vocabularies

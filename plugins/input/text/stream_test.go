@@ -38,6 +38,7 @@ func (j job) stream(path string, request text.Request) (rows []string, counts te
 func TestStreamMatchesColumns(t *testing.T) {
 	named := []input.Column{{Name: "x", Fill: 9}, {Name: "c", Categories: []string{"blue", "red"}}}
 	numbered := []input.Column{{Name: "3"}, {Name: "4"}}
+	alike := []input.Column{{Name: "x"}, {Name: "c", Categories: []string{"AB", "Ab", "é"}}}
 	labelled := text.Request{Columns: named, Label: "kind", LabelAs: input.Class}
 	j := job{plugins: toys}
 	for _, c := range []struct {
@@ -47,6 +48,9 @@ func TestStreamMatchesColumns(t *testing.T) {
 	}{
 		{j, text.Request{Columns: named, Keep: []string{"ID", "x"}}, "C,id,X\nred,\"a,\n1\",1.50\npink,007,", "1.5 0 1 a,\n1 1.50|9 0 0 007 "},
 		{j, labelled, "kind,x,c\n1.0,1,red\fc,kind,x\nblue,z,2", "1 0 1>1|2 1 0>z"},
+		{j, text.Request{Columns: named}, "x,c\n1,Red\n2,\" BLUE \"\n3, red\u00a0", "1 0 1|2 1 0|3 0 1"},
+		{j, text.Request{Columns: alike}, "x,c\n1,Ab\n2,AB\n3,ab\n4,É", "1 0 1 0|2 1 0 0|3 0 0 0|4 0 0 1"},
+		{j, text.Request{Columns: named, LabelAs: input.Class, Classes: []string{"no", "yes"}}, "x,c,kind\n1,red,YES\n2,red,Maybe", "1 0 1>yes|2 0 1>Maybe"},
 		{j, labelled, "1,red,a\n2,red,b", "1 0 1>a|2 0 1>b"},
 		{j.with("label=1"), labelled, "a,1,red\nb,2,red", "1 0 1>a|2 0 1>b"},
 		{j, text.Request{Columns: named[1:]}, "c\nred", "0 1"},

@@ -34,6 +34,21 @@ type vocabulary struct {
 	codes map[string]int
 	// closed gives every new word the code after the last.
 	closed bool
+	// trained has the code of a model's words in lower case, or -1 if several are alike so.
+	trained map[string]int
+}
+
+// learn adds a model's words, which then stand for those that differ only in case.
+func (v *vocabulary) learn(names []string) {
+	trained := make(map[string]int, len(names))
+	for _, name := range names {
+		code, key := v.code(name), fold(name)
+		if _, taken := trained[key]; taken {
+			code = -1
+		}
+		trained[key] = code
+	}
+	v.trained = trained
 }
 
 func (v *vocabulary) code(name string) int {
@@ -41,6 +56,9 @@ func (v *vocabulary) code(name string) int {
 	defer v.mu.Unlock()
 	code, known := v.codes[name]
 	if known {
+		return code
+	}
+	if code, known := v.trained[fold(name)]; known && code >= 0 {
 		return code
 	}
 	if code = len(v.names); !v.closed {
