@@ -1,14 +1,6 @@
 package settings
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/guagua-go/guagua/plugins"
-	"github.com/guagua-go/guagua/plugins/input/text"
-)
+import "github.com/guagua-go/guagua/plugins"
 
 // A source is where a key is declared.
 type source int
@@ -77,19 +69,8 @@ func (c *catalogue) check(key, value string) error {
 	if d == nil {
 		return c.checkUnknown(key)
 	}
-	if d.Key == text.Separator.Key {
-		return checkSeparator(value)
-	}
 	_, err := d.Parse(value)
 	return err
-}
-
-func checkSeparator(text string) error {
-	names := []string{"auto", "comma", "semicolon", "tab", "bar", "space"}
-	if utf8.RuneCountInString(text) == 1 || slices.Contains(names, text) {
-		return nil
-	}
-	return fmt.Errorf("%q is neither one character nor one of %s", text, strings.Join(names, ", "))
 }
 
 // meansDefault reports whether text stands for the default of a canonical key.

@@ -13,7 +13,6 @@ import (
 // The keys of Java's k-means example, spelt as they are there.
 var (
 	javaColumns   = plugins.Int("kmeans.column.number", 0, "If above 0, the number of columns that the input must have.").AtLeast("0")
-	javaSeparator = plugins.Text("kmeans.data.seperator", "", "Not read: the separator is detected, or set by guagua.data.separator.")
 	javaCentroids = plugins.Text("kmeans.centriods.output", "", "A file that also receives the centroids, as lines such as [1.5, 2].")
 	javaTags      = plugins.Text("kmeans.data.output", "", "Refused: guagua.output.dir names the folder for each row's cluster.")
 )

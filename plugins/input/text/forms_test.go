@@ -214,7 +214,6 @@ func TestBadOptions(t *testing.T) {
 		"also in --ignore":           {Label: "4", Ignore: []string{"species"}},
 		"leaves no column":           {Ignore: []string{"length", "MASS"}},
 		"no header was found":        {Label: "species", Header: "false"},
-		"guagua.data.separator":      {Separator: "::"},
 	} {
 		_, err := job{need: classified, options: o}.read(folder)
 		wantError(t, err, true, want)

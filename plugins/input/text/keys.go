@@ -1,11 +1,14 @@
 package text
 
-import "github.com/guagua-go/guagua/plugins"
+import (
+	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
+)
 
 // The settings that say how input is read.
 var (
 	Format    = plugins.Text("guagua.data.format", "auto", "The plugin that decodes the input. With auto, a file's first bytes and extension decide.")
-	Separator = plugins.Text("guagua.data.separator", "auto", "What separates columns: auto, comma, semicolon, tab, bar, space or one character.")
+	Separator = plugins.Text("guagua.data.separator", "auto", "What separates columns: auto, comma, semicolon, tab, bar, space or one character.").Obeying(dialect.CheckSeparator).Also("kmeans.data.seperator")
 	Header    = plugins.Text("guagua.data.header", "auto", "Whether the first row names the columns.", "auto", "true", "false")
 	Decimal   = plugins.Text("guagua.data.decimal", "auto", "The decimal mark in the data.", "auto", "point", "comma")
 

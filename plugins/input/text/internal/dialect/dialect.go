@@ -55,7 +55,7 @@ type Settings struct {
 // ParseSettings checks the values of the three guagua.data keys.
 func ParseSettings(separator, header, decimal string) (s Settings, err error) {
 	if s.Separator, err = parseSeparator(separator); err != nil {
-		return s, err
+		return s, fmt.Errorf("guagua.data.separator: %w", err)
 	}
 	switch normalise(header) {
 	case "auto":
@@ -82,6 +82,12 @@ func normalise(value string) string {
 	return cmp.Or(strings.ToLower(strings.TrimSpace(value)), "auto")
 }
 
+// CheckSeparator says what is wrong with a separator's setting.
+func CheckSeparator(value string) error {
+	_, err := parseSeparator(value)
+	return err
+}
+
 func parseSeparator(value string) (string, error) {
 	if canSeparate(value) {
 		return value, nil
@@ -98,7 +104,7 @@ func parseSeparator(value string) (string, error) {
 			return s.text, nil
 		}
 	}
-	return "", fmt.Errorf("guagua.data.separator is %q; use auto, comma, semicolon, tab, bar, space, or one character that is not a letter, a quote or part of a number", value)
+	return "", fmt.Errorf("%q is neither one of auto, comma, semicolon, tab, bar and space, nor one character other than a letter, a quote or part of a number", value)
 }
 
 func canSeparate(text string) bool {
