@@ -36,14 +36,35 @@ func (g *gauge) measure(b input.Block, marked []bool) {
 		vec.Moments(g.sums, g.squares, b.Features, b.Features[:width])
 	}
 	for j, sum := range g.sums {
-		if g.wordy[j] {
+		switch {
+		case g.wordy[j]:
 			g.features[j] = moments{}
-		} else if b.Weights != nil || marked[j] || g.squares[j] == 0 {
+		case b.Weights == nil && marked[j]:
+			g.features[j] = measureGaps(b.Features[j:], width)
+		case b.Weights != nil || g.squares[j] == 0:
 			g.features[j] = measureColumn(b.Features[j:], width, b.Weights)
-		} else {
+		default:
 			g.features[j] = fromSums(float64(b.Rows), b.Features[j], sum, g.squares[j], true)
 		}
 	}
+}
+
+// measureGaps is a quicker measureColumn for rows without weights.
+func measureGaps(values []float64, stride int) moments {
+	at := 0
+	for at < len(values)-stride && math.IsNaN(values[at]) {
+		at += stride
+	}
+	first, count, sum, squares := values[at], 0, 0.0, 0.0
+	for ; at < len(values); at += stride {
+		if distance := values[at] - first; !math.IsNaN(distance) {
+			count, sum, squares = count+1, sum+distance, squares+distance*distance
+		}
+	}
+	if squares == 0 {
+		return measureColumn(values, stride, nil)
+	}
+	return fromSums(float64(count), first, sum, squares, true)
 }
 
 func measureColumn(values []float64, stride int, weights []float64) moments {

@@ -60,6 +60,8 @@ func (s *Summary) add(p *parser, which int) {
 	}
 	for i, c := range p.plan.Layout.Columns {
 		switch t := &s.Tallies[i]; {
+		case isFeature(c) && p.marked[c.Slot] && c.Kind == numbers:
+			t.Missing[which] += countGaps(b.Features[c.Slot:], p.width)
 		case isFeature(c) && p.marked[c.Slot]:
 			t.add(p, which, b.Features[c.Slot:], p.width, p.vocabularies[i].all())
 		case isLabel(c) && c.Kind == words:
@@ -85,6 +87,15 @@ func (s *Summary) addSparse(b input.Block) {
 		}
 		s.Moments[j].merge(moments{Weight: 1, First: b.Features[k]})
 	}
+}
+
+func countGaps(values []float64, stride int) (gaps int64) {
+	for at := 0; at < len(values); at += stride {
+		if math.IsNaN(values[at]) {
+			gaps++
+		}
+	}
+	return gaps
 }
 
 func (t *tally) add(p *parser, which int, values []float64, stride int, names []string) {
