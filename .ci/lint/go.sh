@@ -11,5 +11,6 @@ check() { go vet "$@" && staticcheck "$@"; }
 check ./...
 check scripts/testreport.go
 (cd plugins/vec/gen && check ./...)
-GOOS=wasip1 GOARCH=wasm check ./plugins/sdk/go/... ./examples/wasm/*/
+mapfile -t guests < <(go list ./plugins/sdk/go/... ./examples/wasm/... ./examples/wasm/testdata/go/... | grep -v "/examples/wasm$")
+GOOS=wasip1 GOARCH=wasm check "${guests[@]}"
 GOOS=darwin GOARCH=arm64 go vet ./cmd/guagua
