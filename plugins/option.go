@@ -30,6 +30,8 @@ type Spec struct {
 	Choices []string `msgpack:"choices" json:"choices,omitempty"`
 	// Aliases are other spellings of Key.
 	Aliases []string `msgpack:"-" json:"aliases,omitempty"`
+	// Output marks the path of a file that the job writes.
+	Output bool `msgpack:"-" json:"-"`
 
 	rule func(value any) error
 }
@@ -63,6 +65,14 @@ func Bool(key string, value bool, summary string) Key[bool] {
 func Text(key, value, summary string, choices ...string) Key[string] {
 	k := declare[string](key, TypeText, value, summary)
 	k.Choices = choices
+	return k
+}
+
+// OutputFile declares the path of a file that a plugin writes. A job is refused
+// if that cannot be written, or is a file that the job reads.
+func OutputFile(key, summary string) Key[string] {
+	k := Text(key, "", summary)
+	k.Output = true
 	return k
 }
 

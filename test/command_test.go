@@ -53,7 +53,7 @@ func TestJavasCommandLineWorks(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	input, empty := numbers(t), testenv.File(t, "empty.csv", "")
+	input, empty, conf := numbers(t), testenv.File(t, "empty.csv", ""), testenv.File(t, "job.yaml", "guagua.seed: 1\n")
 	for _, test := range []struct {
 		exit       int
 		args, want string
@@ -65,8 +65,13 @@ func TestRefusals(t *testing.T) {
 		{2, "missing.wasm", "missing.wasm"},
 		{2, "sum", "needs input"},
 		{2, "sum -i missing.txt", "missing.txt"},
-		{2, "sum extra", "at most 1 arg"},
-		{2, "ping --wrokers 2", "unknown flag"},
+		{2, "sum -i a.csv b.csv", `"b.csv" is an argument too many: give each input its own -i`},
+		{2, "kmeans -D weight=age", "did you mean guagua.data.weight?"},
+		{2, "kmeans -i " + input + " -D kmeans.centriods.output=" + input, "it is the job's input"},
+		{2, "kmeans -i " + input + " -D kmeans.init=" + conf + " -o " + conf, "it is the job's input"},
+		{2, "kmeans -i " + input + " -D kmeans.centriods.output=" + conf + "/below", "cannot write"},
+		{2, "ping --conf " + conf + " -o " + conf, "it is the job's input"},
+		{2, "ping --wrokers 2", "did you mean --workers?"},
 		{2, "nn -D nn.hidden=8,0", `"0" is not a number of units`},
 		{2, "nn -D nn.hidden=8x4", `nn.hidden (-D): "8x4" is not a number of units`},
 		{2, "ping -c 0", "the least is 1"},
@@ -85,6 +90,14 @@ func TestRefusals(t *testing.T) {
 		if wantText(t, r.Error, test.want); r.Exit != test.exit || r.State != "failed" || !strings.Contains(r.Stderr, r.Error) {
 			t.Errorf("run %s: exit %d and state %q, want %d", test.args, r.Exit, r.State, test.exit)
 		}
+	}
+}
+
+func TestSettingsThatNothingReadsAreNamed(t *testing.T) {
+	r := testenv.Run(t, "ping", "-Dping.floats=2", "-Dlogistic.l2=1", "-Dalpha=1", "-Dmapred.job.queue.name=q", "-Dguagua.wasm.env=A", "-Dguagua.wasm.env=B")
+	wantText(t, r.Stderr, "logistic.l2 has no effect: it is an option of logistic", "alpha has no effect", "a later -D replaces A")
+	if n := strings.Count(r.Stderr, "no effect"); n != 3 {
+		t.Errorf("%d notices, want 3:\n%s", n, r.Stderr)
 	}
 }
 

@@ -25,7 +25,7 @@ func TestAFullDiskLosesNothingAlreadySaved(t *testing.T) {
 	failed := s.resume("-Dguagua.checkpoint.interval=1", "-o", "/dev/full")
 	wantText(t, failed.Stderr, "cannot write a checkpoint", "no space left", "guagua resume")
 
-	got := s.resume()
+	got := s.resume("-o", "")
 	if wantText(t, got.Stderr, "resuming"); string(got.Result) != string(want.Result) {
 		t.Errorf("got %s, want %s\n%s", got.Result, want.Result, got.Stderr)
 	}

@@ -69,6 +69,7 @@ func (p *Program) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.predictCommand(), p.evaluateCommand(), p.exportCommand(), p.joinCommand(), p.pluginsCommand(), p.configCommand(), p.newCommand(), p.versionCommand(), jarCommand())

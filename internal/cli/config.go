@@ -16,7 +16,7 @@ func (p *Program) configCommand() *cobra.Command {
 		Use:   "config [ALGORITHM | FILE.wasm]",
 		Short: "Show each setting, its value and where that comes from",
 		Long:  "Show each setting, its value and where that comes from. It takes the flags of run, and checks them in the same way.",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  arguments(0, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), jobFlags...).withFiles(cmd.Flags())
 	asJSON := jsonFlag(cmd)

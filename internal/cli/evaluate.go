@@ -18,7 +18,7 @@ func (p *Program) evaluateCommand() *cobra.Command {
 		Use:     "evaluate MODEL",
 		Short:   "Show how well a model fits some rows",
 		Example: "  guagua evaluate model.json -i test.csv",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), scoringFlags...).withFiles(cmd.Flags())
 	asJSON := jsonFlag(cmd)

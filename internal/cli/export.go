@@ -16,7 +16,7 @@ func (p *Program) exportCommand() *cobra.Command {
 		Use:     "export MODEL -o FILE.onnx",
 		Short:   "Write a model as ONNX, with its preprocessing",
 		Example: "  guagua export model.json -o model.onnx",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "the `file` to write")
 	flags := addSettingFlags(cmd.Flags(), pluginFlag).withFiles(cmd.Flags())

@@ -24,7 +24,7 @@ func (p *Program) joinCommand() *cobra.Command {
 			"With -z the job is found by its name, and followed when a standby takes it over.\n" +
 			secret.Variable + " must name a file that holds the job's secret. Settings and WASM modules come from the job.",
 		Example: "  " + secret.Variable + "=job.secret guagua join head.example.com:7482",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), keyFlag{"timeout", "", join.Timeout.Spec, "the `time` for which to look for the job (default " + join.Timeout.Default + ")"},
 		keyFlag{"zookeeper", "z", settings.ZooKeeper.Spec, "find the job by its name at these ZooKeeper `servers`"})

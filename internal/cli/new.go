@@ -18,7 +18,7 @@ func (p *Program) newCommand() *cobra.Command {
 		Short: "Start a plugin of your own",
 		Long: "Start a plugin of your own. `make -C DIR` then builds DIR/plugin.wasm.\n" +
 			"With --native it builds DIR/guagua instead: this command with your Go plugin compiled in.",
-		Args: cobra.ExactArgs(2),
+		Args: arguments(2, 2),
 	}
 	kind := cmd.Flags().String("kind", scaffold.Kinds[0], "the `kind` of plugin: "+strings.Join(scaffold.Kinds, ", "))
 	native := cmd.Flags().Bool("native", false, "a native Go plugin, and not a WASM guest")

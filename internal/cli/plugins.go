@@ -44,7 +44,7 @@ func (p *Program) pluginsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plugins [NAME | FILE.wasm]",
 		Short: "List the plugins, or describe one and its options",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  arguments(0, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), pluginFlag).withFiles(cmd.Flags())
 	asJSON := jsonFlag(cmd)

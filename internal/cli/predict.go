@@ -30,7 +30,7 @@ func (p *Program) predictCommand() *cobra.Command {
 		Use:     "predict MODEL",
 		Short:   "Write a model's prediction for each row, as CSV",
 		Example: "  guagua predict model.json -i new.csv --keep id -o predictions.csv",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), scoringFlags...).withFiles(cmd.Flags())
 	output := cmd.Flags().StringP("output", "o", "", "write to this `file`, which changes only on success")

@@ -17,11 +17,12 @@ import (
 
 func (p *Program) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run [ALGORITHM | FILE.wasm]",
-		Short: "Run a job",
+		Use:        "run [ALGORITHM | FILE.wasm]",
+		Short:      "Run a job",
+		SuggestFor: []string{"train", "fit"},
 		Example: "  guagua run logistic -i data.csv --label diagnosis -D logistic.l2=0.01 -o model.json\n" +
 			"  guagua run -w worker.wasm -m running-sum -i numbers/ --workers 2 -c 10",
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), jobFlags...).withFiles(cmd.Flags())
 	addHadoopFlags(cmd.Flags())
@@ -43,7 +44,7 @@ func (p *Program) resumeCommand() *cobra.Command {
 		Short: "Go on with a job from its last checkpoint",
 		Long: "Go on with a job that was interrupted, killed or failed, from its last checkpoint.\n" +
 			"JOB is its id or its name; by default it is the latest. Limits may be changed, but nothing on which results depend.",
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 	}
 	flags := addSettingFlags(cmd.Flags(), outputFlag, iterationsFlag, launcherFlag, zooKeeperFlag)
 	asJSON := jsonFlag(cmd)

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/settings"
+	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/store"
 	"github.com/guagua-go/guagua/serializer"
 )
@@ -31,8 +33,15 @@ func (r *runner) newOutput() (_ *output, err error) {
 		}),
 	}
 	if o.file != "" {
-		if err := r.checkFile(o.file); err != nil {
+		if err := r.checkFile(settings.OutputFile.Key, o.file); err != nil {
 			return nil, fmt.Errorf("cannot write the result to %s: %w", o.file, err)
+		}
+	}
+	for _, option := range r.used {
+		if path := r.Values[option.Key]; option.Output && path != "" {
+			if err := r.checkFile(option.Key, path); err != nil {
+				return nil, fmt.Errorf("cannot write %s, which %s names: %w", path, option.Key, err)
+			}
 		}
 	}
 	if path := settings.OutputDir.Get(r.Values); path != "" {
@@ -43,13 +52,25 @@ func (r *runner) newOutput() (_ *output, err error) {
 	return o, nil
 }
 
-func (r *runner) checkFile(path string) error {
+// checkFile refuses to write over anything that the job reads: its input, its
+// settings, its plugins, or a file that one of their options names.
+func (r *runner) checkFile(key, path string) error {
+	named := r.request.Settings.Files()
+	for _, option := range r.used {
+		if value := r.Values[option.Key]; option.Key != key && option.Type == plugins.TypeText && option.Choices == nil && value != "" {
+			named = append(named, value)
+		}
+	}
+	for _, file := range r.spec.Files {
+		named = append(named, file.Path)
+	}
 	if r.spec.Plan != nil {
 		for _, input := range r.spec.Plan.Files {
-			if store.SameFile(r.Files, path, string(input.Path)) {
-				return errors.New("it is the job's input")
-			}
+			named = append(named, string(input.Path))
 		}
+	}
+	if slices.ContainsFunc(named, func(other string) bool { return store.SameFile(r.Files, path, other) }) {
+		return errors.New("it is the job's input")
 	}
 	return store.Probe(r.Files, path)
 }

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -71,7 +72,8 @@ func (r *Record) keep(spec *control.Spec) error {
 	if err != nil {
 		return err
 	}
-	// A job that is resumed changes only its epoch, so a crash here is harmless.
+	// The lock is on this file, so it is written in place. Readers stop at the
+	// end of the first value, so a crash before Truncate is harmless.
 	n, err := r.file.WriteAt(append(text, '\n'), 0)
 	if err != nil {
 		return err
@@ -155,7 +157,7 @@ func readRecord(path string) (*Record, error) {
 		return nil, err
 	}
 	var r Record
-	if err := json.Unmarshal(data, &r); err != nil {
+	if err := json.NewDecoder(bytes.NewReader(data)).Decode(&r); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	if r.Version != recordVersion {

@@ -64,7 +64,8 @@ func among(families []string, key string) bool {
 }
 
 // Resume goes on with a claimed job, from its last checkpoint. It must be
-// called in record.Dir. The request's settings are changes to the job's own.
+// called in record.Dir. The request's settings are changes to the job's own,
+// which last if it is resumed again.
 func Resume(ctx context.Context, record *Record, request Request) Report {
 	merged := new(settings.Set)
 	for key, text := range record.Settings {
@@ -79,6 +80,7 @@ func Resume(ctx context.Context, record *Record, request Request) Report {
 			return Refuse(UsageError{fmt.Errorf("%s cannot change when a job is resumed: start a new job", change.Key)})
 		}
 		merged.Put(change.Key, change.Value, change.Origin)
+		record.Settings[change.Key] = change.Value
 	}
 	request.Settings = merged
 	return execute(ctx, request, record)

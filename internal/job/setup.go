@@ -31,6 +31,7 @@ type Setup struct {
 	// Files opens any path or URL.
 	Files   store.Store
 	request Request
+	used    []plugins.Spec // the options of the plugins that specify has chosen
 }
 
 // Open loads the files of plugins that a request names, and then checks its

@@ -27,6 +27,7 @@ func (s *Setup) specify(id string) (*control.Spec, error) {
 	if c.choosePlugins(); c.err != nil {
 		return nil, UsageError{c.err}
 	}
+	s.warnOfUnread()
 	return c.spec, s.plan(c.spec)
 }
 
@@ -72,6 +73,9 @@ func (c *chooser) find(key plugins.Spec, reference string, kinds ...plugins.Kind
 	}
 	if found.Name == zookeeper.Plugin.Name && !strings.EqualFold(reference, found.Name) && !c.hasZooKeeper() {
 		found.Plugin = direct.Plugin // Java's classes would start a server, which is not needed here
+	}
+	for _, option := range found.Options {
+		c.used = append(c.used, option.Declared())
 	}
 	if file := found.File; file != nil && !slices.ContainsFunc(c.spec.Files, func(f catalog.File) bool { return f.SHA256 == file.SHA256 }) {
 		c.spec.Files = append(c.spec.Files, *file)

@@ -59,6 +59,7 @@ func (s *Set) LoadFile(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	s.files = append(s.files, path)
 	for _, p := range properties {
 		origin := fmt.Sprintf("%s line %d", path, p.line)
 		s.given = append(s.given, setting{key: p.key, text: p.text, origin: origin, inFile: true, final: p.final})

@@ -43,12 +43,13 @@ func (c *catalogue) rephrased(key string) (meant string, ok bool) {
 	given := strings.TrimPrefix(letters(key), "guagua")
 	for _, d := range c.declarations {
 		_, name, _ := strings.Cut(d.Key, ".")
-		if d.source != fromJava && given != "" && (given == letters(d.Key) || given == letters(name)) {
+		names := []string{letters(d.Key), letters(name), letters(strings.TrimPrefix(name, "data."))}
+		if d.source != fromJava && given != "" && slices.Contains(names, given) {
 			return d.Key, true
 		}
 	}
 	meant, ok = map[string]string{
-		"workers": Workers.Key, "iterations": Iterations.Key, "label": Label.Key, "ignore": Ignore.Key,
+		"workers": Workers.Key, "iterations": Iterations.Key,
 	}[given]
 	return meant, ok
 }

@@ -14,13 +14,17 @@ import (
 	"github.com/guagua-go/guagua/plugins/store"
 )
 
-// Default is the origin of a value that was not set.
-const Default = "default"
+// The origins of a value that was not set, and of one that Define set.
+const (
+	Default = "default"
+	Defined = "-D"
+)
 
 // A Set is the settings given so far. Its zero value is empty. A later call
 // wins over an earlier one, whichever spelling of a key each used.
 type Set struct {
 	given []setting
+	files []string
 }
 
 // A setting is one value as it was given.
@@ -41,8 +45,25 @@ func (s *Set) Define(pair string) error {
 	if key = strings.TrimSpace(key); !ok || key == "" {
 		return fmt.Errorf("-D %q: write -D key=value, with no spaces around the =", pair)
 	}
-	s.Put(key, text, "-D")
+	s.Put(key, text, Defined)
 	return nil
+}
+
+// Files returns the paths of the files that were loaded.
+func (s *Set) Files() []string { return slices.Clone(s.files) }
+
+// Defines returns the keys in force that -D has set, apart from the runtime's
+// and Java's.
+func (s *Set) Defines(options []plugins.Spec) (keys []string) {
+	c := newCatalogue(options)
+	inForce, _ := s.merge(c)
+	for key, g := range inForce {
+		if d := c.bySpelling[key]; g.origin == Defined && (d == nil || d.source == fromPlugin) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // MakeAbsolute ties the local paths that these keys hold to the working folder.
@@ -119,6 +140,9 @@ func (s *Set) merge(c *catalogue) (inForce map[string]setting, notices []string)
 				notices = append(notices, g.withoutEffect("it is final in "+final.origin+"; use -D to override that"))
 			}
 			continue
+		}
+		if d, earlier := c.bySpelling[key], inForce[key]; d != nil && d.Type == plugins.TypeList && earlier.origin == Defined && g.origin == Defined {
+			notices = append(notices, earlier.withoutEffect("a later -D replaces "+earlier.text+"; write one list, with commas"))
 		}
 		if g.final {
 			finals[key] = g

@@ -96,7 +96,6 @@ func TestJavaOptions(t *testing.T) {
 	for want, settings := range map[string]plugins.Settings{
 		"has 2 columns":          {javaColumns.Key: "3"},
 		"guagua.output.dir=tags": {javaTags.Key: "tags"},
-		"cannot write":           {javaCentroids.Key: filepath.Join(path, "below a file")},
 	} {
 		if _, err := plugintest.Try(t, plugintest.Job{Algorithm: Plugin, Input: square, Settings: settings}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v", settings, err)

@@ -7,13 +7,12 @@ import (
 
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
-	"github.com/guagua-go/guagua/plugins/store"
 )
 
 // The keys of Java's k-means example, spelt as they are there.
 var (
 	javaColumns   = plugins.Int("kmeans.column.number", 0, "If above 0, the number of columns that the input must have.").AtLeast("0")
-	javaCentroids = plugins.Text("kmeans.centriods.output", "", "A file that also receives the centroids, as lines such as [1.5, 2].")
+	javaCentroids = plugins.OutputFile("kmeans.centriods.output", "A file that also receives the centroids, as lines such as [1.5, 2].")
 	javaTags      = plugins.Text("kmeans.data.output", "", "Refused: guagua.output.dir names the folder for each row's cluster.")
 )
 
@@ -23,11 +22,6 @@ func checkJavaOptions(env *plugins.Env, data *input.Description) error {
 	}
 	if folder := javaTags.Get(env.Settings); folder != "" {
 		return fmt.Errorf("in place of %s, set %s=%s, which receives each row's cluster", javaTags.Key, outputDir, folder)
-	}
-	if path := javaCentroids.Get(env.Settings); path != "" {
-		if err := store.Probe(env.Files, path); err != nil {
-			return fmt.Errorf("cannot write %s, which %s names: %w", path, javaCentroids.Key, err)
-		}
 	}
 	return nil
 }

@@ -9,10 +9,9 @@ import (
 
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/plugins"
-	"github.com/guagua-go/guagua/plugins/atomicfile"
 )
 
-var output = plugins.Text("guagua.sum.output", "", "The file in which sum-output writes the sum.")
+var output = plugins.OutputFile("guagua.sum.output", "The file in which sum-output writes the sum.")
 
 // Plugin is the sum-output interceptor.
 var Plugin = plugins.Plugin{
@@ -29,8 +28,6 @@ func newSumOutput(env *plugins.Env) (core.Interceptor, error) {
 		return core.Interceptor{}, errors.New("it belongs among the master's interceptors")
 	} else if path == "" {
 		return core.Interceptor{}, fmt.Errorf("set %s to the file to write", output.Key)
-	} else if err := atomicfile.Probe(path); err != nil {
-		return core.Interceptor{}, fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	write := func(step *core.Step, outcome core.Outcome) error {
 		if outcome != core.Succeeded {
@@ -42,7 +39,7 @@ func newSumOutput(env *plugins.Env) (core.Interceptor, error) {
 		if err != nil {
 			return err
 		}
-		return atomicfile.Write(path, 0o666, func(w io.Writer) error {
+		return env.Files.Write(path, 0o666, func(w io.Writer) error {
 			_, err := fmt.Fprintln(w, result.Sum)
 			return err
 		})
