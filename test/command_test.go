@@ -130,7 +130,7 @@ func TestConfigShowsEachOrigin(t *testing.T) {
 
 func TestCommandsThatReport(t *testing.T) {
 	for args, want := range map[string]string{
-		"plugins":                 "running-sum  algorithm",
+		"plugins":                 "interceptor  Logs every hook",
 		"plugins logistic":        "logistic.l2=0",
 		"plugins SumWorker -json": `"name":"running-sum","kinds":["worker","master"]`,
 		"config":                  "guagua.coordinator",
