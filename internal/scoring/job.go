@@ -40,7 +40,18 @@ func NewJob(env text.Env, path string, inputs []string) (Job, error) {
 	if j.Model, err = model.Parse(data); err != nil {
 		return j, fmt.Errorf("cannot use the model %s: %w", path, err)
 	}
+	j.reportIdleSettings()
 	return j, nil
+}
+
+// reportIdleSettings names the settings that only training heeds. They are no
+// error, since one file of settings may serve both.
+func (j Job) reportIdleSettings() {
+	for _, key := range []string{text.SkipRows.Key, text.ValidationShare.Key, text.ValidationInput.Key} {
+		if _, set := j.env.Settings[key]; set && j.env.Log != nil {
+			j.env.Log.Warn(key + " applies only to training; here every row of -i is scored, and a bad one is an error")
+		}
+	}
 }
 
 func (j Job) readModel() ([]byte, error) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-hclog"
 	"pgregory.net/rapid"
 
 	"github.com/guagua-go/guagua/internal/testenv"
@@ -50,6 +51,21 @@ func predict(j Job, w io.Writer, keep ...string) error {
 		return err
 	}
 	return predictions.Write(context.Background(), w)
+}
+
+func TestSettingsOfTrainingAreNamed(t *testing.T) {
+	var log strings.Builder
+	j := newJob(t, identity, "x,y\n1,1\n2,", plugins.Settings{text.SkipRows.Key: "5", text.ValidationShare.Key: "0.2"})
+	j.env.Log = hclog.New(&hclog.LoggerOptions{Output: &log})
+	if _, err := NewJob(j.env, j.path, j.inputs); err != nil {
+		t.Fatal(err)
+	}
+	_, err := j.Evaluate(t.Context())
+	for _, want := range []string{"skip.bad.rows applies only to training", "validation.share applies only", "fill it in or remove the row"} {
+		if got := fmt.Sprint(&log, err); !strings.Contains(got, want) {
+			t.Errorf("got %s; want %q in it", got, want)
+		}
+	}
 }
 
 func counting(rows int) string {

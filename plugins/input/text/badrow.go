@@ -85,11 +85,11 @@ func (l *layout) cellError(cell []byte, cause error) error {
 	text := excerpt(string(cell))
 	switch {
 	case len(cell) == 0:
-		return errors.New("the cell is empty; fill it in, remove the row")
+		return errors.New("the cell is empty; fill it in or remove the row")
 	case dialect.Missing(cell):
-		return fmt.Errorf("%s is a missing value; replace it, remove the row", text)
+		return fmt.Errorf("%s is a missing value; replace it or remove the row", text)
 	case dialect.Infinite(cell):
-		return fmt.Errorf("%s is infinite; replace it, remove the row", text)
+		return fmt.Errorf("%s is infinite; replace it or remove the row", text)
 	case cause == number.ErrRange:
 		return fmt.Errorf("%s is %w; correct it", text, cause)
 	case cause != number.ErrSyntax:
@@ -97,8 +97,11 @@ func (l *layout) cellError(cell []byte, cause error) error {
 	}
 	other := '.' + ',' - l.Dialect.Mark
 	if _, err := number.Parse(cell, other); err == nil && l.Dialect.Separator != "" {
-		return fmt.Errorf("%s is %w with a decimal %s; set %s=%s, save the numbers without thousands separators",
-			text, cause, dialect.MarkName(l.Dialect.Mark), Decimal.Key, dialect.MarkName(other))
+		advice := fmt.Sprintf("set %s=%s and remove any thousands separators", Decimal.Key, dialect.MarkName(other))
+		if dialect.MayGroupThousands(cell, other) {
+			advice = "thousands separators are not read, so remove them from the file"
+		}
+		return fmt.Errorf("%s is %w with a decimal %s; %s", text, cause, dialect.MarkName(l.Dialect.Mark), advice)
 	}
 	if bytes.ContainsAny(cell, "0123456789") && !bytes.ContainsFunc(cell, unicode.IsLetter) {
 		return fmt.Errorf("%s is %w; write it plainly, like -1234%c5, without thousands separators, units or other signs", text, cause, l.Dialect.Mark)

@@ -39,7 +39,8 @@ func (p *Plan) assignSlots() error {
 	features := 0
 	for i := range l.Columns {
 		c := &l.Columns[i]
-		if c.Name == "" && used(*c) {
+		// When pandas reads a column without a name, it makes one up.
+		if (c.Name == "" || strings.HasPrefix(c.Name, "Unnamed: ")) && used(*c) {
 			return fmt.Errorf("column %d has no name in the header, like the row numbers that pandas and R write; leave it out with --ignore %[1]d, or name it", i+1)
 		}
 		if isFeature(*c) {

@@ -78,6 +78,10 @@ func TestColumnsAndSettings(t *testing.T) {
 		{options{Decimal: "point"}, "1.234;a\n5.678;b", "1>2 | 1.234>a | 5.678>b"},
 		{options{Separator: "§"}, "1§2§a", "1 2>3 | 1 2>a"},
 		{options{}, "1,234;a\n0,678;b", "1>2 | 1.234>a | 0.678>b"},
+		{options{}, "950,a\n1.200,b", "1>2 | 950>a | 1.2>b"},
+		{options{}, "950\t0.5\ta\n1.200\t2\tb", "1 2>3 | 950 0.5>a | 1.2 2>b"},
+		{options{}, "1.250 2.000 a\n1.200 3.125 b", "1 2>3 | 1.25 2>a | 1.2 3.125>b"},
+		{options{}, "1990,1995,a\n1980,2003,b", "1 2>3 | 1990 1995>a | 1980 2003>b"},
 		{options{}, "1,2,3\n4,5,6", "1 2>3 | 1 2>3 | 4 5>6"},
 		{options{}, "0,1,a\n5,6,a", "1 2>3 | 0 1>a | 5 6>a"},
 		{options{}, "7,1\n5,6\f0,1", "1>2 | 7>1 | 5>6 | 0>1"},
@@ -138,6 +142,8 @@ func TestBadData(t *testing.T) {
 		{"x,y,kind\ncm,kg,-\n1,2,a", `line 2, column 1..."cm"`},
 		{"x,kind\n1,2,a\n3,4,b", "line 1 has 2 columns where the table has 3"},
 		{",x,kind\n0,1.5,a", "column 1 has no name...--ignore 1"},
+		{"Unnamed: 0,x,kind\n0,1.5,a", "column 1 has no name...--ignore 1"},
+		{"x;y;kind\n48.366;190,04;a", `"48.366"...thousands separators are not read, so remove them`},
 		{"1;2;a\n3;4;b\n5,6,a", "line 3 has 1 column"},
 		{"1\n2", "only one column"},
 
@@ -166,6 +172,10 @@ func TestBadData(t *testing.T) {
 		{"0,2,3,5\n1.5,2,3,1", "line 1 may be"},
 		{"400.5,410.2,kind\n" + strings.Repeat("1,2,a\n3,1,b\n", 3), "line 1 may be"},
 		{"x;kind\n12;a\n1,234;b", `line 3, column 1: "1,234"...guagua.data.decimal=comma`},
+		{"region,2021,2022\nnorth,10,12\nsouth,20,21\nnorth,30,33", "line 1 may be"},
+		{"2020,2015,2010\n10,12,1\n20,21,0", "line 1 may be"},
+		{"x\tkind\n950\ta\n1.200\tb", `line 3, column 1: "1.200"...guagua.data.decimal=point`},
+		{"x y kind\n1 1.450 a\n2 1.200 b", `line 2, column 2: "1.450"...guagua.data.decimal=point`},
 		{"x;kind\n1.234;b", `line 2, column 1: "1.234"...guagua.data.decimal=point`},
 
 		// Several files.

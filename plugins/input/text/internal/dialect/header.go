@@ -3,6 +3,7 @@ package dialect
 import (
 	"bytes"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -64,7 +65,7 @@ func (s *Sample) judge(row [][]byte) verdict {
 		return undecided
 	case t == tally{words: 1}:
 		return isHeader
-	case s.numbersColumns(row):
+	case s.numbersColumns(row), s.namesYears(row):
 		return undecided
 	}
 	return isData
@@ -140,6 +141,28 @@ func (s *Sample) numbersColumns(row [][]byte) bool {
 		_, whole := s.numbersIn(other)
 		return whole
 	})
+}
+
+// namesYears reports whether a row's numbers are a run of years, and no other row's are years.
+func (s *Sample) namesYears(row [][]byte) bool {
+	const longestStep = 10
+	years := s.yearsIn(row)
+	for i := 1; i < len(years); i++ {
+		if step := math.Abs(years[i] - years[i-1]); step == 0 || step > longestStep {
+			return false
+		}
+	}
+	others := s.others(row)
+	return len(years) > 1 && len(others) > 0 && !slices.ContainsFunc(others, func(other [][]byte) bool { return len(s.yearsIn(other)) == len(years) })
+}
+
+// yearsIn returns a row's numbers if all of them could be years.
+func (s *Sample) yearsIn(row [][]byte) []float64 {
+	values, whole := s.numbersIn(row)
+	if !whole || slices.ContainsFunc(values, func(v float64) bool { return v < 1900 || v > 2100 }) {
+		return nil
+	}
+	return values
 }
 
 // numbersIn returns the numbers in a row's numeric columns, and whether all are written as integers.

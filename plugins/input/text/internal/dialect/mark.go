@@ -21,8 +21,9 @@ func (s *Sample) DecideMark(used func(file, column int) bool) error {
 		s.Mark = '.'
 	case commas.doubtful != nil:
 		doubt = commas
-	case points.doubtful != nil && s.Separator == ";":
-		// Semicolons are the habit of places where a point groups thousands.
+	case points.doubtful != nil && (s.Separator == ";" || s.Separator != "," && points.wholes > 0):
+		// Places where a point groups thousands do not separate with commas, and favour
+		// semicolons. Elsewhere, three decimals in every number are a fixed format.
 		doubt = points
 	}
 	if doubt != nil {
@@ -35,8 +36,9 @@ func (s *Sample) DecideMark(used func(file, column int) bool) error {
 
 // evidence is what speaks for one decimal mark.
 type evidence struct {
-	mark byte
-	sure int // numbers in which the mark can only be decimal
+	mark   byte
+	sure   int // numbers in which the mark can only be decimal
+	wholes int // numbers without the mark
 	// doubtful is the first number in which it may group thousands, found at this place.
 	doubtful []byte
 	head     *head
@@ -49,8 +51,10 @@ func (s *Sample) evidenceFor(mark byte, used func(file, column int) bool) *evide
 	s.eachRow(func(file int, l line, row [][]byte) {
 		for column, cell := range row[:s.Width] {
 			switch {
-			case bytes.IndexByte(cell, mark) < 0 || !used(file, column) || !isNumber(cell):
-			case !mayGroupThousands(cell, mark):
+			case !used(file, column) || !isNumber(cell):
+			case bytes.IndexByte(cell, mark) < 0:
+				e.wholes++
+			case !MayGroupThousands(cell, mark):
 				e.sure++
 			case e.doubtful == nil:
 				e.doubtful, e.head, e.offset, e.column = cell, s.heads[file], l.offset, column
@@ -60,8 +64,8 @@ func (s *Sample) evidenceFor(mark byte, used func(file, column int) bool) *evide
 	return e
 }
 
-// mayGroupThousands reports whether a number has the shape of 1,234.
-func mayGroupThousands(cell []byte, mark byte) bool {
+// MayGroupThousands reports whether a number has the shape of 1,234.
+func MayGroupThousands(cell []byte, mark byte) bool {
 	before, after, _ := bytes.Cut(bytes.TrimLeft(cell, "+-"), []byte{mark})
 	return 1 <= len(before) && len(before) <= 3 && before[0] != '0' && len(after) == 3 && countDigits(after) == 3
 }
