@@ -86,7 +86,7 @@ func (p *Plan) checkClasses(index int, t *tally, classes []string, rows int64) e
 		return fmt.Errorf("the label, %s, has both %s and %s; spell them alike if they are one class, or rename one if they are two",
 			p.Layout.refer(index), excerpt(one), excerpt(other))
 	}
-	unseen := slices.DeleteFunc(slices.Clone(t.Words), func(w word) bool { return w.Rows[training] > 0 })
+	unseen := t.unseen()
 	if len(unseen) == 0 {
 		return nil
 	}

@@ -24,7 +24,7 @@ func TestTextAndGaps(t *testing.T) {
 	}
 	checkForm(t, job{need: classified}, "cap;kind\n"+strings.Repeat("flat;e\nbell;p\n", 8), "cap=bell cap=flat>kind"+strings.Repeat(" | 0 1>e | 1 0>p", 8))
 	checkForm(t, job{need: classified}, "flat,e\nbell,p\nbell,e", "1=bell 1=flat>2 | 0 1>e | 1 0>p | 1 0>e")
-	checkForm(t, job{need: classified}.with("categories=zip"), "zip,kind\n10,a\n9,b\n10.0,a", "zip=10 zip=9>kind | 1 0>a | 0 1>b | 1 0>a")
+	checkForm(t, job{need: classified}.with("categories=zip"), "zip,kind\n10,a\n9,b\n10,a", "zip=10 zip=9>kind | 1 0>a | 0 1>b | 1 0>a")
 
 	// The sample shows nothing of x and c.
 	late := "n,x,c,kind\n" + strings.Repeat("1,,,a\n", 150) + "1,4,red,b\n1,6,,b"

@@ -52,19 +52,6 @@ func (e *encoder) add(c input.Column, vocabulary []string, gaps bool) {
 	e.targets, e.width = append(e.targets, t), e.width+max(len(c.Categories), 1)
 }
 
-// indicesIn returns the index in a list of each name, or -1.
-func indicesIn(list, names []string) []int {
-	places := make(map[string]int, len(list))
-	for i, name := range list {
-		places[name] = i + 1
-	}
-	indices := make([]int, len(names))
-	for i, name := range names {
-		indices[i] = places[name] - 1
-	}
-	return indices
-}
-
 // blockRows returns the most rows that an expanded block may have.
 func (e *encoder) blockRows() int { return max(1<<17/e.width, leastRows(e.width)) }
 

@@ -85,6 +85,7 @@ func (l *loader) finish() error {
 	for j, m := range l.gauge.features {
 		summary.Moments[j].merge(m)
 	}
+	summary.addEnding(l.ending())
 	for which := range l.parts {
 		if l.parts[which].Rows == 0 {
 			continue

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/guagua-go/guagua/plugins/input"
 )
@@ -22,6 +23,9 @@ func (p *Plan) Merge(summaries []Summary) (*input.Description, error) {
 		}
 	}
 	if err := p.checkRows(total); err != nil {
+		return nil, err
+	}
+	if err := p.checkTotals(total); err != nil {
 		return nil, err
 	}
 	d := &input.Description{Rows: total.Rows[training], Weight: total.Weight, ValidationRows: total.Rows[validation]}
@@ -128,10 +132,31 @@ func (p *Plan) describeColumns(d *input.Description, total *Summary) error {
 	if len(gaps) > 0 {
 		p.env.Log.Warn("missing cells are filled with their column's mean, or get no category: " + firstFew(gaps))
 	}
+	p.reportUnseen(total)
 	if d.Width() == 0 {
 		return errors.New("no column is left to be a feature; if there are more, set " + Separator.Key)
 	}
 	return nil
+}
+
+// reportUnseen logs the categories that only validation rows have.
+func (p *Plan) reportUnseen(total *Summary) {
+	var columns []string
+	for index, c := range p.Layout.Columns {
+		if !isFeature(c) {
+			continue
+		}
+		unseen, cells := total.Tallies[index].unseen(), int64(0)
+		for _, w := range unseen {
+			cells += w.Rows[validation]
+		}
+		if cells > 0 {
+			columns = append(columns, fmt.Sprintf("%d in %s, such as %s", cells, p.Layout.refer(index), excerpt(slices.MinFunc(unseen, compareFirsts).Name)))
+		}
+	}
+	if columns != nil {
+		p.env.Log.Warn("validation cells have a category that no training row has, which counts as none: " + firstFew(columns))
+	}
 }
 
 func describeCategories(d *input.Description, name string, categories []word) {

@@ -105,18 +105,32 @@ func (s *Stream) Run(threads int, work, emit func(thread int, batch *Batch) erro
 	if total.Rows == 0 {
 		return total, s.plan.noRows()
 	}
-	total.report(s.plan.env.Log)
+	total.report(s.plan.env.Log, s.strangers(vocabularies))
 	return total, nil
 }
 
-func (c Counts) report(log hclog.Logger) {
+// strangers gives an example from each column that had unseen categories, as the end of a sentence.
+func (s *Stream) strangers(vocabularies []vocabulary) string {
+	var examples []string
+	for i := range vocabularies {
+		if name := vocabularies[i].stranger; name != "" {
+			examples = append(examples, excerpt(name)+" in "+s.plan.Layout.refer(i))
+		}
+	}
+	if examples == nil {
+		return ""
+	}
+	return ", such as " + firstFew(examples)
+}
+
+func (c Counts) report(log hclog.Logger, strangers string) {
 	warn := func(count int64, noun, fate string) {
 		if count > 0 {
 			log.Warn(plural(int(count), noun) + fate)
 		}
 	}
 	warn(c.Filled, "missing cell", " got the mean from training, or no category")
-	warn(c.Unseen, "cell", " had a category or feature that was unseen in training, which counts as none")
+	warn(c.Unseen, "cell", " had a category or feature that was unseen in training, which counts as none"+strangers)
 	warn(c.Empty, "row", " had only empty cells, and gave no result")
 }
 

@@ -20,6 +20,8 @@ type Summary struct {
 	// Skipped counts the bad rows, and Examples explains the first few.
 	Skipped  int64
 	Examples []string
+	// Endings has one for each file that has rows.
+	Endings []ending
 }
 
 const mostExamples = 3
@@ -174,6 +176,12 @@ func (t *tally) trained() []word {
 	return words
 }
 
+// unseen returns the words of validation rows that match none of the training rows'.
+func (t *tally) unseen() []word {
+	trained := newWordIndex(namesOf(t.trained()))
+	return slices.DeleteFunc(slices.Clone(t.Words), func(w word) bool { return trained.find(w.Name) >= 0 })
+}
+
 // merge adds the summary of a later share to s.
 func (s *Summary) merge(other *Summary) {
 	addBoth(&s.Rows, other.Rows)
@@ -181,6 +189,9 @@ func (s *Summary) merge(other *Summary) {
 	s.Moments = append(s.Moments, make([]moments, max(len(other.Moments)-len(s.Moments), 0))...)
 	for j, m := range other.Moments {
 		s.Moments[j].merge(m)
+	}
+	for _, e := range other.Endings {
+		s.addEnding(e)
 	}
 	for i := range other.Tallies {
 		s.Tallies[i].merge(&other.Tallies[i])

@@ -34,21 +34,15 @@ type vocabulary struct {
 	codes map[string]int
 	// closed gives every new word the code after the last.
 	closed bool
-	// trained has the code of a model's words in lower case, or -1 if several are alike so.
-	trained map[string]int
+	// trained finds a model's words, whose codes are their indices.
+	trained wordIndex
+	// stranger is the first by its spelling of the words that a closed vocabulary lacks.
+	stranger string
 }
 
-// learn adds a model's words, which then stand for those that differ only in case.
+// learn starts a vocabulary with a model's words.
 func (v *vocabulary) learn(names []string) {
-	trained := make(map[string]int, len(names))
-	for _, name := range names {
-		code, key := v.code(name), fold(name)
-		if _, taken := trained[key]; taken {
-			code = -1
-		}
-		trained[key] = code
-	}
-	v.trained = trained
+	v.names, v.trained = slices.Clone(names), newWordIndex(names)
 }
 
 func (v *vocabulary) code(name string) int {
@@ -58,7 +52,7 @@ func (v *vocabulary) code(name string) int {
 	if known {
 		return code
 	}
-	if code, known := v.trained[fold(name)]; known && code >= 0 {
+	if code = v.trained.find(name); code >= 0 {
 		return code
 	}
 	if code = len(v.names); !v.closed {
@@ -66,6 +60,8 @@ func (v *vocabulary) code(name string) int {
 			v.codes = map[string]int{}
 		}
 		v.codes[name], v.names = code, append(v.names, name)
+	} else if v.stranger == "" || name < v.stranger {
+		v.stranger = name
 	}
 	return code
 }
@@ -80,13 +76,14 @@ func (v *vocabulary) all() []string {
 // exactLimit is where floats stop telling whole numbers apart.
 const exactLimit = 1 << 53
 
-// wordName returns the one spelling of a class or a category.
+// wordName returns the name of a class or a category. Only a class is spelt by its
+// value, since codes such as 1.1 and 1.10 differ.
 func wordName(cell []byte, mark byte, class bool) (string, error) {
 	value, err := number.Parse(cell, mark)
 	switch {
-	case err == nil && math.Abs(value) < exactLimit:
+	case class && err == nil && math.Abs(value) < exactLimit:
 		return numberName(value), nil
-	case err != number.ErrSyntax && class:
+	case class && err != number.ErrSyntax:
 		return "", errors.New("too large a number to be told from its neighbours as a class; put a letter before it")
 	case !utf8.Valid(cell):
 		return "", errors.New("not UTF-8; save the file as UTF-8")

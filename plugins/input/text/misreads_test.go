@@ -1,0 +1,60 @@
+package text_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/text"
+)
+
+func TestCategoriesKeepTheirSpelling(t *testing.T) {
+	j := job{need: classified}.with("categories=c")
+	checkForm(t, j, "c,kind\n1.1,a\n1.10,b", "c=1.1 c=1.10>kind | 1 0>a | 0 1>b")
+	checkForm(t, j, "c,kind\n01,a\n1,b\n1E2,a\n100,b", "c=01 c=1 c=100 c=1E2>kind | 1 0 0 0>a | 0 1 0 0>b | 0 0 0 1>a | 0 0 1 0>b")
+
+	var log strings.Builder
+	request := text.Request{Columns: []input.Column{{Name: "c", Categories: []string{"01", "1.1", "7"}}}}
+	rows, _, err := job{log: &log}.stream(write(t, "c\n01\n1.10\n1\n7.0"), request)
+	if got, want := strings.Join(rows, "|"), "1 0 0|0 0 0|0 0 0|0 0 1"; got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+	if !strings.Contains(log.String(), `such as "1" in column "c"`) {
+		t.Errorf("the log is %s", &log)
+	}
+}
+
+func TestValidationRowsInAnotherCase(t *testing.T) {
+	var log strings.Builder
+	folder := write(t, "b,y\nTrue,True\nFalse,False\nTrue,False", "b,y\ntrue,false\nfalse,true\nmaybe,true")
+	table := job{need: trainer, workers: 2, log: &log}.with("label=y", "validation.input="+folder+"/b.csv").mustRead(t, folder+"/a.csv")
+	if got, want := fmt.Sprint(showRows(table, table.Validation)), "[0 1>False 1 0>True 0 0>True]"; got != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+	if !strings.Contains(log.String(), `1 in column "b", such as "maybe"`) {
+		t.Errorf("the log is %s", &log)
+	}
+}
+
+func TestARowOfTotals(t *testing.T) {
+	const small = "c,x,y\na,1,2.5\nb,2,\na,,4\nb,4,1\na,5,3\n"
+	long := "c,x,y\n" + strings.Repeat("a,2,0.5\nb,3,1\n", 50_000)
+	trainer := job{need: trainer, threads: 2}.with("skip.bad.rows=1")
+	for _, j := range []job{trainer, trainer.with("validation.share=0.4")} {
+		for _, j.workers = range []int{1, 3} {
+			for contents, want := range map[string]string{
+				small + "TOTAL,3,2":                `line 7, column 1 ("c"): "TOTAL"...remove the row`,
+				small + ",10,10.5":                 "line 7: the last row holds the sums",
+				long + "All,250000,75000":          "line 100002: the last row holds the sums",
+				long + ",250000,75000\n\f" + small: "a.csv line 100002",
+			} {
+				_, err := j.read(writeForms(t, contents))
+				wantError(t, err, false, want)
+			}
+		}
+	}
+	for _, contents := range []string{"x,y\n1,2\n2,4\n3,6", small + "a,10,2", small + "total,1,2\ntotal,3,4"} {
+		trainer.mustRead(t, write(t, contents))
+	}
+}
