@@ -173,8 +173,10 @@ const (
 	julianEpoch = 2440588
 )
 
-func dateText(dst, value []byte) []byte {
-	return time.Unix(signed(value)*secondsInDay, 0).UTC().AppendFormat(dst, time.DateOnly)
+// dateKind counts in seconds too, since pandas writes the same column as dates
+// in CSV and as timestamps in Parquet.
+func dateKind() kind {
+	return instantKind(time.DateOnly, func(value []byte) time.Time { return time.Unix(signed(value)*secondsInDay, 0) })
 }
 
 func timeKind(unit spec.TimeUnit, layout string) kind {

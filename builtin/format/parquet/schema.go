@@ -152,7 +152,7 @@ func integerKind(width int, logical spec.LogicalTypeValue) kind {
 	case *spec.DecimalType:
 		return decimalKind(int(t.Scale), littleEndian)
 	case *spec.DateType:
-		return kind{signedKind(width).numbers, dateText}
+		return dateKind()
 	case *spec.TimeType:
 		return timeKind(t.Unit, timeLayout)
 	case *spec.TimestampType:

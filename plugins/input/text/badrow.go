@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
@@ -94,6 +95,8 @@ func (l *layout) cellError(cell []byte, cause error) error {
 		return fmt.Errorf("%s is %w; correct it", text, cause)
 	case cause != number.ErrSyntax:
 		return fmt.Errorf("%s is %w", text, cause)
+	case calendar.LooksLikeDate(string(cell)):
+		return fmt.Errorf("%s is %w", text, dateError(cell))
 	}
 	other := '.' + ',' - l.Dialect.Mark
 	if _, err := number.Parse(cell, other); err == nil && l.Dialect.Separator != "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 )
@@ -12,6 +13,8 @@ import (
 var (
 	errMissing  = errors.New("missing")
 	errNegative = errors.New("a negative weight; correct it")
+	errNoDate   = errors.New("not a date like 2024-02-29 or 2024-02-29T13:05:00, as others in its column are; correct it")
+	errNoTime   = errors.New("not a time like 13:05:00, as others in its column are; correct it")
 )
 
 // set reads a cell into the row.
@@ -40,6 +43,9 @@ func (p *parser) value(s *step, cell []byte) (float64, error) {
 	if cell = bytes.TrimSpace(cell); len(cell) == 0 {
 		return missing, nil
 	}
+	if s.Form != calendar.None {
+		return seconds(cell, s.Form)
+	}
 	switch value, err := number.Parse(cell, p.plan.Layout.Dialect.Mark); {
 	case err == nil:
 		return value, nil
@@ -49,6 +55,27 @@ func (p *parser) value(s *step, cell []byte) (float64, error) {
 		return 0, err
 	}
 	return p.word(s, cell, bytes.TrimSpace)
+}
+
+// seconds parses a cell in a column of dates or of times.
+func seconds(cell []byte, want calendar.Form) (float64, error) {
+	switch value, form := calendar.Parse(cell); {
+	case form == want:
+		return value, nil
+	case dialect.Missing(cell):
+		return missing, nil
+	case want == calendar.Time:
+		return 0, errNoTime
+	}
+	return 0, errNoDate
+}
+
+// dateError says why a date is not read where it is.
+func dateError(cell []byte) error {
+	if _, form := calendar.Parse(cell); form == calendar.None {
+		return errors.New("a date in a spelling that is not read; write it like 2024-02-29 or 2024-02-29T13:05:00")
+	}
+	return errors.New("a date, in a column that starts with numbers or gaps; make the column start with dates or have none")
 }
 
 // word parses a word. Only a new spelling needs to be cleaned.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 )
@@ -49,6 +50,11 @@ func (p *Plan) checkWords(index int, s *Summary) error {
 		rows += w.Rows[training] + w.Rows[validation]
 	}
 	numeric := s.Rows[training] + s.Rows[validation] - t.Missing[training] - t.Missing[validation] - rows
+	wayOut := fmt.Sprintf("leave it out with --ignore %s, or keep it as it is with -D %s=%[1]s", shellWord(c.Name), Categories.Key)
+	if !slices.ContainsFunc(all, func(w word) bool { return !calendar.LooksLikeDate(w.Name) }) {
+		first := slices.MinFunc(all, compareFirsts)
+		return fmt.Errorf("%s: %s is %w, %s", p.cellPosition(first.First, index), excerpt(first.Name), dateError([]byte(first.Name)), wayOut)
+	}
 	strays := slices.DeleteFunc(slices.Clone(all), func(w word) bool { return dialect.Quantity([]byte(w.Name)) })
 	if len(strays) > 0 && (numeric > 0 || 2*len(strays) <= len(all)) {
 		first := slices.MinFunc(strays, compareFirsts)
@@ -56,7 +62,6 @@ func (p *Plan) checkWords(index int, s *Summary) error {
 		return fmt.Errorf("%s: %s is %w, as others in its column are; correct it%s",
 			p.cellPosition(first.First, index), excerpt(first.Name), number.ErrSyntax, p.wayOut(c, []byte(first.Name)))
 	}
-	wayOut := fmt.Sprintf("leave it out with --ignore %s, or keep it as it is with -D %s=%[1]s", shellWord(c.Name), Categories.Key)
 	if identifies(int64(len(all)), rows) {
 		first := slices.MinFunc(all, compareFirsts)
 		return fmt.Errorf("%s: %s looks like an identifier or free text, as its column has %d different values in %d rows; %s",

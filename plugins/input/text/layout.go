@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 )
 
@@ -27,6 +28,8 @@ type column struct {
 	// Slot is the column's place in a parsed row, or one of the constants below.
 	Slot int
 	Kind kind
+	// Form is set if its numbers are written as dates or times.
+	Form calendar.Form
 	// Categorical is set if the user or a model says that it holds categories.
 	Categorical bool
 	// Spare is set if it has no header and starts out empty, like all columns
@@ -57,38 +60,6 @@ const (
 	// open takes each cell as it comes, because the sample had only missing ones.
 	open
 )
-
-// decideKinds gives each undecided column the kind that most of the distinct
-// cells in a sample have.
-func (l *layout) decideKinds(sample sampler) error {
-	seen := make([]map[string]bool, len(l.Columns))
-	quantities := make([]int, len(l.Columns))
-	err := sample(func(i int, cell []byte) {
-		switch {
-		case l.Columns[i].Kind != undecided, !used(l.Columns[i]), dialect.Missing(cell), seen[i][string(cell)]:
-		case quantities[i] > 8 && quantities[i] == len(seen[i]): // enough to tell
-		default:
-			if seen[i] == nil {
-				seen[i] = map[string]bool{}
-			}
-			if seen[i][string(cell)] = true; dialect.Quantity(cell) {
-				quantities[i]++
-			}
-		}
-	})
-	for i := range l.Columns {
-		switch c := &l.Columns[i]; {
-		case c.Kind != undecided:
-		case len(seen[i]) == 0 && isFeature(*c):
-			c.Kind = open
-		case 2*quantities[i] >= len(seen[i]):
-			c.Kind = numbers
-		default:
-			c.Kind = words
-		}
-	}
-	return err
-}
 
 // name gives the layout its columns.
 func (l *layout) name(names []string) {

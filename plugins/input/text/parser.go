@@ -7,6 +7,7 @@ import (
 
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/format"
+	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/slab"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/spill"
@@ -132,7 +133,7 @@ func (p *parser) planSteps(file int) {
 	var next step
 	for i := range slices.Backward(p.steps) {
 		s := step{index: p.plan.Layout.index(file, i)}
-		if s.column = p.plan.Layout.Columns[s.index]; isFeature(s.column) && s.Kind != words {
+		if s.column = p.plan.Layout.Columns[s.index]; isFeature(s.column) && s.Kind != words && s.Form == calendar.None {
 			if s.run = 1; next.Slot == s.Slot+1 {
 				s.run += next.run
 			}

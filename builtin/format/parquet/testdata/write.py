@@ -57,7 +57,7 @@ def boolean(chance: float) -> Cell:
 def day() -> Cell:
     n = dice.randint(-9000, 30000)
     d = date(1970, 1, 1) + timedelta(days=n)
-    return d, d.isoformat(), n
+    return d, d.isoformat(), n * 86400
 
 
 def instant(zone: str) -> Cell:
