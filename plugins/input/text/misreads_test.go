@@ -54,7 +54,7 @@ func TestARowOfTotals(t *testing.T) {
 			}
 		}
 	}
-	for _, contents := range []string{"x,y\n1,2\n2,4\n3,6", small + "a,10,2", small + "total,1,2\ntotal,3,4"} {
+	for _, contents := range []string{"x,y\n1,2\n2,4\n3,6", "x,y\n0,0\n0,0\n0,0\n9,0\n0,9\n9,9", small + "a,10,2", small + "total,1,2\ntotal,3,4"} {
 		trainer.mustRead(t, write(t, contents))
 	}
 }

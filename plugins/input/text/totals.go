@@ -21,16 +21,30 @@ type ending struct {
 	Rows int64
 	// Values are the last row's, and Sums are over all rows, that one too. They are
 	// of the first features and then the label.
-	Values, Sums []float64
+	Values []float64
+	Sums   []sums
 	// Word is one of totalWords as the last row spells it, in Column, or else empty.
 	Word   string
 	Column int
 }
 
+// sums are those of a column's numbers, and of their squares.
+type sums struct{ Plain, Squares float64 }
+
+func (s *sums) add(other sums) { s.Plain, s.Squares = s.Plain+other.Plain, s.Squares+other.Squares }
+
+// totalledBy reports whether one of the numbers is the sum of several others. If
+// it only repeats the one other that is not 0, it has half of the squares too.
+func (s sums) totalledBy(value float64) bool {
+	const rounding = 1e-4
+	isHalf := func(part, whole float64) bool { return math.Abs(whole-2*part) <= rounding*math.Abs(part) }
+	return isHalf(value, s.Plain) && !isHalf(value*value, s.Squares)
+}
+
 // ending describes the last chunk, once it has been measured.
 func (l *loader) ending() (e ending) {
 	watched, lastRow := min(l.width, mostWatched), -1
-	e.Sums = make([]float64, watched+1)
+	e.Sums = make([]sums, watched+1)
 	for which := range l.parts {
 		b := &l.parts[which]
 		if b.Rows == 0 || watched == 0 {
@@ -39,12 +53,13 @@ func (l *loader) ending() (e ending) {
 		for j := range watched {
 			if which == training && b.Weights == nil {
 				m := l.gauge.features[j]
-				e.Sums[j] += m.Weight * (m.First + m.Mean)
+				mean := m.First + m.Mean
+				e.Sums[j].add(sums{m.Weight * mean, m.Squares + m.Weight*mean*mean})
 			} else {
-				e.Sums[j] += sumNumbers(b.Features[j:], l.width)
+				e.Sums[j].add(sumNumbers(b.Features[j:], l.width))
 			}
 		}
-		e.Sums[watched] += sumNumbers(b.Labels, 1)
+		e.Sums[watched].add(sumNumbers(b.Labels, 1))
 		e.Rows += int64(b.Rows)
 		if i := b.Rows - 1; b.rows[i] > lastRow {
 			lastRow, e.Last = b.rows[i], l.place(b.rows[i])
@@ -59,10 +74,10 @@ func (l *loader) ending() (e ending) {
 	return e
 }
 
-func sumNumbers(values []float64, stride int) (sum float64) {
+func sumNumbers(values []float64, stride int) (sum sums) {
 	for at := 0; at < len(values); at += stride {
-		if !math.IsNaN(values[at]) {
-			sum += values[at]
+		if value := values[at]; !math.IsNaN(value) {
+			sum.add(sums{value, value * value})
 		}
 	}
 	return sum
@@ -92,7 +107,7 @@ func (s *Summary) addEnding(e ending) {
 	default:
 		e.Rows, e.Sums = e.Rows+s.Endings[last].Rows, slices.Clone(e.Sums)
 		for j, sum := range s.Endings[last].Sums {
-			e.Sums[j] += sum
+			e.Sums[j].add(sum)
 		}
 		s.Endings[last] = e
 	}
@@ -101,18 +116,17 @@ func (s *Summary) addEnding(e ending) {
 // addsUp reports whether most of the last row's numbers are the sums of those
 // above them, and that is unlikely to be chance. Others may be means.
 func (e *ending) addsUp() bool {
-	const fewRows, manyRows, rounding = 4, 20, 1e-4
-	numbers, sums := 0, 0
+	const fewRows, manyRows = 4, 20
+	numbers, totals := 0, 0
 	for j, value := range e.Values {
 		if math.IsNaN(value) || value == 0 {
 			continue
 		}
-		// A 1 is also the sum of a column that has just one other.
-		if numbers++; value != 1 && math.Abs(e.Sums[j]-2*value) <= rounding*math.Abs(value) {
-			sums++
+		if numbers++; e.Sums[j].totalledBy(value) {
+			totals++
 		}
 	}
-	return 2*sums > numbers && (e.Rows > manyRows || e.Rows > fewRows && sums > 1)
+	return 2*totals > numbers && (e.Rows > manyRows || e.Rows > fewRows && totals > 1)
 }
 
 // checkTotals refuses a file that ends with a row of totals.
