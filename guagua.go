@@ -6,6 +6,7 @@ package guagua
 
 import (
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -52,7 +53,7 @@ type Job struct {
 	Workers, Iterations int
 	// Settings holds any other keys, as -D would give them.
 	Settings map[string]string
-	// Plugins are the program's own.
+	// Plugins are the program's own. Give ServeTask the same ones.
 	Plugins []plugins.Plugin
 	// Log receives the job's log, which is otherwise dropped.
 	Log io.Writer
@@ -75,7 +76,12 @@ type Report struct {
 }
 
 // Decode reads the final result into the value that v points to.
-func (r Report) Decode(v any) error { return serializer.Decode(r.Result, v) }
+func (r Report) Decode(v any) error {
+	if len(r.Result) == 0 {
+		return errors.New("the job has no result")
+	}
+	return serializer.Decode(r.Result, v)
+}
 
 // Run runs a job to its end, or until ctx ends. The report is filled in even
 // with an error.

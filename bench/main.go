@@ -11,6 +11,7 @@ import (
 	"log"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 var (
@@ -34,6 +35,20 @@ type row struct {
 // available.
 type figure func() (float64, error)
 
+// warm measures the second of two runs in a row, for a peer whose script times
+// a load that it repeats.
+func (f figure) warm() figure {
+	if f == nil {
+		return nil
+	}
+	return func() (float64, error) {
+		if _, err := f(); err != nil {
+			return 0, err
+		}
+		return f()
+	}
+}
+
 func main() {
 	log.SetFlags(0)
 	if flag.Parse(); *data == "" {
@@ -48,10 +63,10 @@ func main() {
 		if err != nil {
 			log.Fatalf("%s: %v", r.what, err)
 		}
-		if fmt.Printf("| %s | %.3g %s |", r.what, medians[0], r.unit); r.theirs == nil {
+		if fmt.Printf("| %s | %v %s |", r.what, rounded(medians[0]), r.unit); r.theirs == nil {
 			fmt.Println(" | | |")
 		} else {
-			fmt.Printf(" %s | %.3g %s | %.2f |\n", r.against, medians[1], r.unit, medians[1]/medians[0])
+			fmt.Printf(" %s | %v %s | %.2f |\n", r.against, rounded(medians[1]), r.unit, medians[1]/medians[0])
 		}
 	}
 }
@@ -74,4 +89,10 @@ func measure(figures ...figure) ([]float64, error) {
 		medians = append(medians, slices.Sorted(slices.Values(values[1:]))[*rounds/2])
 	}
 	return medians, nil
+}
+
+// rounded keeps three digits.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", x), 64)
+	return x
 }

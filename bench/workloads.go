@@ -58,15 +58,15 @@ func training() []row {
 
 func loading() []row {
 	loads := func(name string, more ...string) figure {
-		return ours(append(more, "logistic", "-c1", "-i", in(name))...).reported(load, millis)
+		return ours(append(more, "logistic", "-c1", "-i", in(name))...).reported(load, millis).warm()
 	}
 	parquet := func(name, key string) figure {
-		return peer("bench/peers/parquet_polars.py", in(name)).reported(key, millis)
+		return peer("bench/peers/parquet_polars.py", in(name)).reported(key, millis).warm()
 	}
 	return []row{
 		{"load numeric CSV, 420 MB", "ms", loads("lr.csv"), "polars", peer(outside("bench_sklearn.py"), "csv", *data, "polars").reported("load_ms", 1)},
 		{"load the same", "ms", loads("lr.csv"), "a tenth of its rows", loads("lr_100k.csv")},
-		{"load quoted, mixed CSV", "ms", loads("mixed.csv"), "polars", peer("bench/peers/mixed_polars.py", in("mixed.csv")).reported("read_s", millis)},
+		{"load quoted, mixed CSV", "ms", loads("mixed.csv"), "polars", peer("bench/peers/mixed_polars.py", in("mixed.csv")).reported("read_s", millis).warm()},
 		{"load numeric Parquet", "ms", loads("numeric.parquet"), "polars", parquet("numeric.parquet", "read_s")},
 		{"load mixed Parquet", "ms", loads("mixed.parquet"), "polars", parquet("mixed.parquet", "read_s")},
 		{"load mixed Parquet, to one-hot rows", "ms", loads("mixed.parquet"), "polars", parquet("mixed.parquet", "load_s")},

@@ -195,6 +195,9 @@ func TestAPluginThatDeclaresNothingIsNeverMoved(t *testing.T) {
 		t.Errorf("a stateless loop needs %v", loop.Recovery())
 	}
 	loop.Interceptors[2].State = nil
+	if loop.Undeclared() != "b" {
+		t.Errorf("%q is named", loop.Undeclared())
+	}
 	_, saveErr := loop.Save()
 	for _, err := range []error{saveErr, loop.Restore(core.Checkpoint{Iteration: 1})} {
 		if placed, ok := errors.AsType[*core.Error](err); !ok || placed.Plugin != "b" || loop.Recovery() != core.FromStart {

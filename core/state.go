@@ -116,12 +116,21 @@ const (
 
 // Recovery returns what the most demanding of the loop's plugins takes.
 func (l *Loop) Recovery() Recovery {
-	recovery := Alone
+	switch {
+	case l.Undeclared() != "":
+		return FromStart
+	case len(l.keepers()) > 0:
+		return FromCheckpoint
+	}
+	return Alone
+}
+
+// Undeclared names the first plugin that says nothing of its state, if any.
+func (l *Loop) Undeclared() string {
 	for _, k := range l.keepers() {
 		if k.state == nil {
-			return FromStart
+			return k.plugin
 		}
-		recovery = FromCheckpoint
 	}
-	return recovery
+	return ""
 }

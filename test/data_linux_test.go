@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
+	"time"
 
 	"github.com/guagua-go/guagua/internal/testenv"
 )
@@ -40,11 +40,26 @@ func TestRowsOverTheBudgetStayOutOfMemory(t *testing.T) {
 	args := []string{"run", "--json", "logistic", "-i", digitsTable(t, 5*budget), "-c", "2", "--workers", "2", "--on", "inprocess"}
 	want := testenv.Start(t, testenv.Command(t, args...))()
 	cmd := testenv.Command(t, append(args, fmt.Sprint("-Dguagua.data.memory=", budget))...)
-	if got := testenv.Start(t, cmd)(); got.Exit != 0 || !bytes.Equal(got.Result, want.Result) {
+	wait := testenv.Start(t, cmd)
+	peak := peakMemory(cmd.Process.Pid) >> 20
+	if got := wait(); got.Exit != 0 || !bytes.Equal(got.Result, want.Result) {
 		t.Errorf("got %s %s; want %s", got.Result, got.Error, want.Result)
 	}
-	if peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > budget*13/10 {
+	if peak < budget/2 || peak > budget*13/10 {
 		t.Errorf("the job took %d MiB", peak)
+	}
+}
+
+// peakMemory follows a child until it exits. Its rusage would not do, as that
+// counts this process's memory at the fork.
+func peakMemory(pid int) (peak int) {
+	for ; ; time.Sleep(time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		_, line, running := strings.Cut(string(status), "VmHWM:")
+		if !running {
+			return peak << 10
+		}
+		fmt.Sscan(line, &peak)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/guagua-go/guagua/internal/testenv"
@@ -55,7 +56,7 @@ func TestOnlyWhatMustRestartDoes(t *testing.T) {
 		{"stateless", "worker 2", 1}, {"stateless", "master", 1}, {"saved", "master", 1}, {"saved", "worker 2", 2}, {"undeclared", "master", 4},
 	} {
 		r := tryCustom(t, append(sabotage(test.lost+" before 3", "kill"), "mixer", "--workers=3", "-Dmixer.state="+test.state)...)
-		if r.Exit != 0 || r.Restarts != test.restarts {
+		if r.Exit != 0 || r.Restarts != test.restarts || strings.Contains(r.Stderr, "mixer declares no state") != (test.state == "undeclared") {
 			t.Errorf("%+v: %d restarts\n%s", test, r.Restarts, r.Stderr)
 		}
 	}

@@ -72,6 +72,7 @@ func TestResumeRefusesWhatWouldChangeTheResult(t *testing.T) {
 		}
 	}
 	refused("guagua.seed cannot change", "-Dguagua.seed=1")
+	refused("past the limit of 1", "-c1")
 	refused(`no job "other"`, "other")
 	added := filepath.Join(filepath.Dir(input), "more.txt")
 	for path, want := range map[string]string{added: `more.txt" is new`, input: `zero.txt" has changed`} {

@@ -133,5 +133,5 @@ func (r Ref) Resolve(compiled []plugins.Plugin, files []File) (plugins.Plugin, e
 			return p, nil
 		}
 	}
-	return plugins.Plugin{}, fmt.Errorf("this task's binary has no plugin %s: every task needs the plugins of the job's own binary", r.Name)
+	return plugins.Plugin{}, fmt.Errorf("this task's binary has no plugin %s: every task needs the job's own binary, which must give its plugins to guagua.ServeTask too", r.Name)
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -52,6 +53,9 @@ func (t *turn) restore() (err error) {
 	}
 	if err := compare(t.from.Sources, t.sources()); err != nil {
 		return UsageError{err}
+	}
+	if t.from.Iteration > t.spec.Iterations {
+		return UsageError{fmt.Errorf("the job is at iteration %d already, which is past the limit of %d: raise -c", t.from.Iteration, t.spec.Iterations)}
 	}
 	t.Log.Info("resuming", "job", t.record.ID, "iteration", t.from.Iteration+1)
 	return nil

@@ -12,7 +12,7 @@ const systemInterceptors = "timer,memstats"
 
 // The runtime's own keys. Those that Java's Guagua has keep its spelling.
 var (
-	Name       = plugins.Text("guagua.job.name", "", "The job's name in logs and reports.")
+	Name       = plugins.Text("guagua.job.name", "", "The name by which resume, standbys and joining hosts can find the job.")
 	Algorithm  = plugins.Text("guagua.algorithm", "", "The plugin that supplies both worker and master: a name or the path of a module.")
 	Worker     = plugins.Text("guagua.worker.computable.class", "", "The workers' plugin, in place of the algorithm's.")
 	Master     = plugins.Text("guagua.master.computable.class", "", "The master's plugin, in place of the algorithm's.")

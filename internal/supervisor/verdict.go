@@ -29,7 +29,9 @@ func (m *machine) interrupt() {
 	m.interrupted, m.grace = true, saveGrace
 	if !m.requestSave() {
 		m.conclude(core.Interrupted, ErrInterrupted)
+		return
 	}
+	m.log.Info("stopping after a checkpoint, or in a few seconds without one")
 }
 
 // conclude gives the verdict. The first stands, except that success can still

@@ -112,6 +112,9 @@ func (t *task) work() error {
 	if err := t.build(); err != nil {
 		return err
 	}
+	if plugin := t.loop.Undeclared(); plugin != "" && t.ID <= 1 && t.Attempt == 1 { // one worker speaks for all
+		t.log.Info("plugin " + plugin + " declares no state, so there are no checkpoints: after a loss or an interruption the job starts again")
+	}
 	t.conn.Send(control.Report{Loaded: &control.Loaded{Recovery: t.recovery}})
 	if _, err := t.awaitStart(1); err != nil {
 		return err
