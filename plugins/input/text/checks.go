@@ -19,6 +19,10 @@ const (
 
 // checkLimits refuses a column with too many words, as soon as it has them.
 func (p *Plan) checkLimits(s *Summary) error {
+	if p.tooWide(s) {
+		return fmt.Errorf("this algorithm takes no sparse rows, and feature %d of %s is over the limit of %d for making them dense; number the features without gaps, use fewer, or use an algorithm that takes sparse rows",
+			s.LastIndex, p.describeFiles(), maxDenseIndex)
+	}
 	for index, c := range p.Layout.Columns {
 		switch distinct := s.Tallies[index].Distinct; {
 		case isLabel(c) && distinct > maxClasses:
@@ -32,6 +36,11 @@ func (p *Plan) checkLimits(s *Summary) error {
 	}
 	return nil
 }
+
+// maxDenseIndex bounds the width of sparse rows that must be made dense.
+const maxDenseIndex = 100_000
+
+func (p *Plan) tooWide(s *Summary) bool { return !p.Need.Sparse && s.LastIndex > maxDenseIndex }
 
 func (p *Plan) tooManyClasses() error {
 	return fmt.Errorf("the label, %s, has more than the limit of %d classes; choose the column that holds the class with --label",

@@ -214,6 +214,23 @@ func TestSparseRows(t *testing.T) {
 	wantError(t, err, false, "takes no sparse rows...800.0 MB")
 }
 
+func TestOnlyRowsThatStaySparseMayBeVeryWide(t *testing.T) {
+	for _, workers := range []int{1, 3} {
+		j := job{need: classified, plugins: toys, workers: workers}.with("format=sparse")
+		if width := j.mustRead(t, write(t, "a 1=2\nb 100000=1")).Width(); width != 100_000 {
+			t.Errorf("at the limit, the width is %d", width)
+		}
+		for _, index := range []string{"100001", "30000000"} {
+			_, err := j.read(write(t, "a 1=2\nb "+index+"=1\na 2=3"))
+			wantError(t, err, false, "takes no sparse rows...feature "+index+"...limit of 100000")
+		}
+		j.need.Sparse = true
+		if width := j.mustRead(t, write(t, "a 1=2\nb 100001=1")).Width(); width != 100_001 {
+			t.Errorf("kept sparse, the width is %d", width)
+		}
+	}
+}
+
 func TestSpillingChangesNothing(t *testing.T) {
 	need := trainer
 	need.Standardise = true

@@ -15,6 +15,8 @@ type Summary struct {
 	Weight float64  // of the training rows, as are the moments
 	// Moments is by slot or, if the input is sparse, by feature.
 	Moments []moments
+	// LastIndex is the highest in the training rows of a sparse input.
+	LastIndex int32
 	// Tallies is by column.
 	Tallies []tally
 	// Skipped counts the bad rows, and Examples explains the first few.
@@ -58,7 +60,7 @@ func (s *Summary) add(p *parser, which int) {
 		for i := range b.Rows {
 			s.Weight += b.weight(i)
 		}
-		s.addSparse(b.Block)
+		s.addSparse(p.plan, b.Block)
 	}
 	for i, c := range p.plan.Layout.Columns {
 		switch t := &s.Tallies[i]; {
@@ -82,8 +84,11 @@ func (b *part) weight(i int) float64 {
 }
 
 // addSparse measures the values that a block lists. Its zeros come in at the end.
-func (s *Summary) addSparse(b input.Block) {
+func (s *Summary) addSparse(p *Plan, b input.Block) {
 	for k, j := range b.Indices {
+		if s.LastIndex = max(s.LastIndex, j); p.tooWide(s) {
+			return // the table will be refused, so its moments would only take memory
+		}
 		if more := int(j) + 1 - len(s.Moments); more > 0 {
 			s.Moments = append(s.Moments, make([]moments, more)...)
 		}
@@ -186,6 +191,7 @@ func (t *tally) unseen() []word {
 func (s *Summary) merge(other *Summary) {
 	addBoth(&s.Rows, other.Rows)
 	s.Weight, s.Skipped, s.Examples = s.Weight+other.Weight, s.Skipped+other.Skipped, append(s.Examples, other.Examples...)
+	s.LastIndex = max(s.LastIndex, other.LastIndex)
 	s.Moments = append(s.Moments, make([]moments, max(len(other.Moments)-len(s.Moments), 0))...)
 	for j, m := range other.Moments {
 		s.Moments[j].merge(m)
