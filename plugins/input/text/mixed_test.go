@@ -26,7 +26,7 @@ func TestAMixedTableIsReadRightOrRefused(t *testing.T) {
 		{"1.5", "-20", "3", "", "NA"}, {"7", "8", "9"}, {"", "", "", "4.25"},
 		{"red", "dark blue", "a,b;c", "two\nlines", `say "hi"`, ""}, {"x 1", "x 2"},
 	}
-	path, read := filepath.Join(t.TempDir(), "a.csv"), 0
+	path, tried, read := filepath.Join(t.TempDir(), "a.csv"), 0, 0
 	rapid.Check(t, func(r *rapid.T) {
 		columns := append(rapid.SliceOfN(rapid.SampledFrom(pools), 1, 4).Draw(r, "columns"), []string{"yes", "no"})
 		header, rows := rapid.Bool().Draw(r, "header"), rapid.IntRange(8, 40).Draw(r, "rows")
@@ -48,6 +48,7 @@ func TestAMixedTableIsReadRightOrRefused(t *testing.T) {
 		}
 		w.Flush()
 		writeFile(t, path, contents.String())
+		tried++
 		table, err := job{need: classified, workers: 3}.read(path)
 		if err != nil {
 			return
@@ -61,7 +62,7 @@ func TestAMixedTableIsReadRightOrRefused(t *testing.T) {
 			r.Fatalf("%q gives %s", &contents, show(table))
 		}
 	})
-	if read < 80 {
-		t.Errorf("only %d tables were read", read)
+	if read < tried*4/5 {
+		t.Errorf("only %d of %d tables were read", read, tried)
 	}
 }
