@@ -34,6 +34,7 @@ type console struct {
 	dropped   int
 
 	words []string // from the latest call that wrote to stderr
+	fatal string   // the last of that call's lines in which Go says why it dies
 	stale bool     // whether another call has begun since
 }
 
@@ -84,7 +85,10 @@ func (c *console) reportDropped() {
 
 func (c *console) remember(line string) {
 	if c.stale {
-		c.words, c.stale = c.words[:0], false
+		c.words, c.fatal, c.stale = c.words[:0], "", false
+	}
+	if strings.HasPrefix(line, "fatal error:") || strings.HasPrefix(line, "panic:") {
+		c.fatal = line
 	}
 	if c.words = append(c.words, line); len(c.words) > firstWords+1+lastWords {
 		c.words = slices.Replace(c.words, firstWords, firstWords+2, "...")
@@ -95,6 +99,14 @@ func (c *console) remember(line string) {
 func (c *console) lastWords() []string {
 	c.stderr.flush()
 	return c.words
+}
+
+// causeOfDeath returns the line, if any, in which Go said why this call would fail.
+func (c *console) causeOfDeath() string {
+	if c.stderr.flush(); c.stale {
+		return ""
+	}
+	return c.fatal
 }
 
 func (c *console) close() {

@@ -64,3 +64,20 @@ func TestLastWordsKeepBothEnds(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestCauseOfDeathOutlivesADumpButNotItsCall(t *testing.T) {
+	c := newConsole(newTask(t).Log)
+	const cause = "fatal error: out of memory"
+	dump := strings.Repeat("runtime.gopanic: a frame, not a panic: line\n", 50)
+	io.WriteString(&c.stderr, dump+cause+"\n"+dump)
+	if got := c.causeOfDeath(); got != cause {
+		t.Errorf("got %q", got)
+	}
+	c.stale = true
+	for _, text := range []string{"", dump} {
+		io.WriteString(&c.stderr, text)
+		if got := c.causeOfDeath(); got != "" {
+			t.Errorf("a later call got %q", got)
+		}
+	}
+}

@@ -60,6 +60,9 @@ func (in *instance) explain(trapped error) error {
 	} else {
 		err = fmt.Errorf("the guest trapped: %s", printable(strings.TrimPrefix(headline, "wasm error: ")))
 	}
+	if cause := in.console.causeOfDeath(); cause != "" {
+		err = fmt.Errorf("%w, after %s", err, cause)
+	}
 	if in.call.err != nil {
 		err = fmt.Errorf("%w; then %w", in.call.err, err)
 	} else {

@@ -81,6 +81,10 @@ func TestWASI(t *testing.T) {
 		wantError(t, err, "exited with status 0")
 		_, err = k.obey(code, "abort no\x1bend")
 		wantError(t, err, "trapped: unreachable\nguest stack:\n", "give_up(i32)", "obey(", "guest stderr:\n\tgiving up\n\tno\ufffdend")
+		for _, cause := range []string{"fatal error: out of memory", "panic: no"} {
+			_, err = k.obey(code, "abort "+cause)
+			wantError(t, err, "trapped: unreachable, after "+cause+"\nguest stack:\n")
+		}
 	})
 }
 
