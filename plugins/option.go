@@ -24,10 +24,10 @@ type Spec struct {
 	Default string `msgpack:"default" json:"default"`
 	Summary string `msgpack:"summary" json:"summary"`
 	// Min and Max, if set, bound a value, written as a value is.
-	Min string `msgpack:"min" json:"min,omitempty"`
-	Max string `msgpack:"max" json:"max,omitempty"`
+	Min string `msgpack:"min,omitempty" json:"min,omitempty"`
+	Max string `msgpack:"max,omitempty" json:"max,omitempty"`
 	// Choices, if any, are the only values of a text.
-	Choices []string `msgpack:"choices" json:"choices,omitempty"`
+	Choices []string `msgpack:"choices,omitempty" json:"choices,omitempty"`
 	// Aliases are other spellings of Key.
 	Aliases []string `msgpack:"-" json:"aliases,omitempty"`
 	// Output marks the path of a file that the job writes.

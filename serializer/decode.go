@@ -3,7 +3,6 @@ package serializer
 import (
 	"fmt"
 	"reflect"
-	"strings"
 )
 
 // Decode checks the result in data and stores it in what the pointer v points
@@ -12,7 +11,9 @@ import (
 // except through a [View].
 //
 //   - Keys that a struct lacks are skipped, and fields that the map lacks are
-//     zero. But a map that has keys, and none of the struct's, is an error.
+//     zero. But a map that has keys, and none of the struct's, is an error. So
+//     is one that both has a key that the struct lacks and lacks a field that
+//     is not omitempty, as happens when a key is misspelt.
 //   - A number goes into any integer type that holds it exactly, and is rounded
 //     into any float type whose range covers it.
 //   - Typed and plain arrays go into any slice or array that takes their elements.
@@ -163,52 +164,28 @@ func (d decoder) entries(v reflect.Value, n int) error {
 	return nil
 }
 
-// mostKeysListed bounds the unknown keys that an error message lists.
-const mostKeysListed = 16
-
 func (d decoder) structure(v reflect.Value, n int) error {
 	fields, err := fieldsOf(v.Type())
 	if err != nil {
 		return err
 	}
 	v.SetZero()
-	matched, unknown := false, make([][]byte, 0, mostKeysListed)
+	seen, unknown := make([]bool, len(fields)), unknownKeys{}
 	for range n {
 		if err := d.next(); err != nil {
 			return err
 		}
 		if i := findField(fields, d.token.Bytes); i >= 0 {
-			matched = true
+			seen[i] = true
 			if err := d.value(fields[i].target(v)); err != nil {
 				return atKey(fields[i].key, err)
 			}
 			continue
 		}
-		if len(unknown) < mostKeysListed {
-			unknown = append(unknown, d.token.Bytes)
-		}
+		unknown.add(d.token.Bytes)
 		if err := (walker{reader: d.reader}).value(0); err != nil {
 			return err
 		}
 	}
-	if n > 0 && !matched {
-		return noSharedKey(unknown, n, v.Type(), fields)
-	}
-	return nil
-}
-
-// noSharedKey describes a map of n entries, which start with the given keys.
-func noSharedKey(keys [][]byte, n int, t reflect.Type, fields []field) error {
-	var found, wanted []string
-	for _, key := range keys {
-		found = append(found, printable(string(key)))
-	}
-	if n > len(keys) {
-		found = append(found, fmt.Sprintf("and %d more", n-len(keys)))
-	}
-	for _, f := range fields {
-		wanted = append(wanted, f.key)
-	}
-	return fmt.Errorf("found the keys [%s], but %v has the keys [%s]; the sender and the receiver must use the same names",
-		strings.Join(found, ", "), t, strings.Join(wanted, ", "))
+	return unknown.check(v.Type(), fields, seen)
 }

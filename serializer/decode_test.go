@@ -43,6 +43,8 @@ func TestDecodeConverts(t *testing.T) {
 		{[]byte{1, 2}, [2]byte{1, 2}},
 		{object{"-1": "a"}, map[int8]string{-1: "a"}},
 		{object{}, tagged{}},
+		{object{"b": 1}, tagged{B: 1}},
+		{object{"b": nil, "H": 2, "S": 3, "extra": 4}, tagged{hidden: hidden{2}, Shared: &Shared{3}}},
 		{object{"a": object{"H": 1}, "b": object{}}, map[string]hidden{"a": {1}, "b": {}}},
 		{object{"a": nested(5), "b": 1, "H": 2, "S": 3, "private": 4}, tagged{B: 1, hidden: hidden{2}, Shared: &Shared{3}}},
 		{
@@ -88,6 +90,8 @@ func TestDecodeErrors(t *testing.T) {
 		{object{"300": 1}, map[uint8]int(nil), "found the key 300, want uint8"},
 		{object{"1": 1}, map[bool]int(nil), "map keys must be strings or integers"},
 		{object{"B": 1, "sum": 2}, tagged{}, "found the keys [B, sum], but serializer_test.tagged has the keys [b, A, H, S]"},
+		{object{"bb": 1, "H": 2, "S": 3}, tagged{}, "found the keys [bb], which serializer_test.tagged lacks, and not the keys [b], which it requires"},
+		{[]any{object{"b": 1, "h": 2, "s": 3}}, []tagged(nil), "at [0]: found the keys [h, s], which serializer_test.tagged lacks, and not the keys [H, S]"},
 		{manyKeys, Shared{}, "and 4 more]"},
 		{object{}, time.Time{}, "no exported fields"},
 		{1, endless(nil), "contains itself"},

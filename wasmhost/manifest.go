@@ -16,11 +16,11 @@ const maxManifestSize = 1 << 20
 // A declaration is one plugin's part of a manifest.
 type declaration struct {
 	Name       string         `msgpack:"name"`
-	Summary    string         `msgpack:"summary"`
+	Summary    string         `msgpack:"summary,omitempty"`
 	Kinds      []plugins.Kind `msgpack:"kinds"`
-	Input      input.Need     `msgpack:"input"`
-	Iterations int            `msgpack:"iterations"`
-	Options    []plugins.Spec `msgpack:"options"`
+	Input      input.Need     `msgpack:"input,omitempty"`
+	Iterations int            `msgpack:"iterations,omitempty"`
+	Options    []plugins.Spec `msgpack:"options,omitempty"`
 }
 
 // describe runs guagua_describe and checks its answer.

@@ -109,14 +109,36 @@ func TestGoCodecConvertsAsTheHostDoes(t *testing.T) {
 	goDecodesAsHost[[]int32](t, []byte("\xc7\x05\x04\x00\x09\x00\x00\x00"))
 }
 
+func TestGoCodecRefusesAMisspeltKey(t *testing.T) {
+	type result struct {
+		Sums, N int
+		Loss    int `msgpack:",omitempty"`
+	}
+	for keys, refused := range map[string]bool{
+		"": false, "N": false, "Sums N": false, "Sums N Extra": false,
+		"Summs N": true, "Loss Extra": true, "Extra": true,
+	} {
+		value := map[string]int{}
+		for key := range strings.FieldsSeq(keys) {
+			value[key] = 1
+		}
+		data := goHostBytes(t, value)
+		if _, err := guagua.Unmarshal[result](data); (err != nil) != refused {
+			t.Errorf("the keys [%s] gave the error %v", keys, err)
+		}
+		goDecodesAsHost[result](t, data)
+	}
+}
+
 func TestGoCodecErrors(t *testing.T) {
 	type object = map[string]any
 	for want, value := range map[string]any{
-		`found an integer, want wasm_test.goRecord`:          1,
-		`found keys such as "other" and none of \[Flag, int`: object{"other": 1},
-		`key "small": found 128, want int8`:                  object{"small": 128},
-		`key "Ints": element 1: found a string, want int`:    object{"Ints": []any{1, "2"}},
-		`key "ByNumber": found the key "x", want int16`:      object{"ByNumber": object{"x": ""}},
+		`found an integer, want wasm_test.goRecord`:                                1,
+		`found keys such as "other" and none of \[Flag, int`:                       object{"other": 1},
+		`such as "Txet" and none of \[Flag, small, single, Maybe, Text, Float64s,`: object{"Txet": "", "int": 1},
+		`key "small": found 128, want int8`:                                        object{"small": 128},
+		`key "Ints": element 1: found a string, want int`:                          object{"Ints": []any{1, "2"}},
+		`key "ByNumber": found the key "x", want int16`:                            object{"ByNumber": object{"x": ""}},
 	} {
 		_, err := guagua.Unmarshal[goRecord](goHostBytes(t, value))
 		goExpect(t, "the error", fmt.Sprint(err), want)

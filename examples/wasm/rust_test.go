@@ -245,6 +245,17 @@ func rustMarshal(t *testing.T, v any) []byte {
 	return data
 }
 
+// rustRenamed returns an empty record with one key in place of another.
+func rustRenamed(t *testing.T, from, to string, value any) (record map[string]any) {
+	t.Helper()
+	if err := serializer.Decode(rustMarshal(t, rustSample(0, 0)), &record); err != nil {
+		t.Fatal(err)
+	}
+	delete(record, from)
+	record[to] = value
+	return record
+}
+
 func TestRustCodec(t *testing.T) {
 	codec := rustSerializer(t, rustFixtures)
 	type m = map[string]any
@@ -278,9 +289,10 @@ func TestRustCodec(t *testing.T) {
 			"": rustSample(0, 0), "\xc0": rustSample(0, 0), "\x80": rustSample(0, 0),
 			"\x81\xa6int32s\xd7\x04\x03\x00\x00\x00\x09\x00\x00\x00": shortExt,
 			string(rustMarshal(t, m{
-				"int": -3.0, "float64": 4, "float32": 0.5, "texts": nil, "extra": rustSample(1, 20),
+				"int": -3.0, "float64": 4, "float32": 0.5, "texts": nil,
 				"float64s": []any{1, 2.5}, "float32s": []float64{6}, "int64s": []int32{7, 8},
 			})): loose,
+			string(rustMarshal(t, rustRenamed(t, "maybe", "extra", rustSample(1, 20)))): rustSample(0, 0),
 		} {
 			var out bytes.Buffer
 			if err := codec.Encode(&out, []byte(data)); err != nil || !bytes.Equal(out.Bytes(), rustMarshal(t, want)) {
@@ -293,6 +305,7 @@ func TestRustCodec(t *testing.T) {
 		for want, value := range map[string]any{
 			`expected a map, but found 1`:                                   1,
 			`the map has none of the keys flag, int, `:                      m{"other": 1},
+			`none of the keys type, and has the unknown key "tpye"`:         rustRenamed(t, "type", "tpye", ""),
 			`key "int": expected a number that fits i64, but found 0.5`:     m{"int": 0.5},
 			`key "int": expected a number that fits i64, but found inf`:     m{"int": math.Inf(1)},
 			`key "uint": expected a number that fits u64, but found -1`:     m{"uint": -1},

@@ -11,10 +11,10 @@ import (
 // means that it reads none.
 type Need struct {
 	Form  Form  `msgpack:"form"`
-	Label Label `msgpack:"label"`
+	Label Label `msgpack:"label,omitempty"`
 	// Standardise gives each feature mean 0 and deviation 1 over the whole
 	// job. A constant feature becomes 0.
-	Standardise bool `msgpack:"standardise"`
+	Standardise bool `msgpack:"standardise,omitempty"`
 	// Sparse says that the algorithm takes sparse blocks where the input is
 	// sparse. Those are never standardised, which would fill them.
 	Sparse bool `msgpack:"-"`

@@ -25,7 +25,7 @@ type model[I, W any] struct {
 	Loss      float64 `msgpack:"loss"`
 	Rows      int     `msgpack:"rows"`
 	Converged bool    `msgpack:"converged"`
-	Note      string  `msgpack:"note"`
+	Note      string  `msgpack:"note,omitempty"`
 }
 
 type (

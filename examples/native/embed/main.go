@@ -24,7 +24,7 @@ func main() {
 		log.Fatal(err)
 	}
 	var model struct {
-		Features []string  `msgpack:"features"`
+		Features []string  `msgpack:"features,omitempty"`
 		Weights  []float64 `msgpack:"weights"`
 	}
 	if err := report.Decode(&model); err != nil {

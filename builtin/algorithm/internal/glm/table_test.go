@@ -152,9 +152,9 @@ type result struct {
 	Intercept      any     `msgpack:"intercept"`
 	Weights        any     `msgpack:"weights"`
 	Loss           float64 `msgpack:"loss"`
-	ValidationLoss float64 `msgpack:"validation_loss"`
+	ValidationLoss float64 `msgpack:"validation_loss,omitempty"`
 	Converged      bool    `msgpack:"converged"`
-	Note           string  `msgpack:"note"`
+	Note           string  `msgpack:"note,omitempty"`
 }
 
 func (p problem) fit(t *testing.T, job plugintest.Job) (m result) {

@@ -46,7 +46,7 @@ func readSetup() (*Env, error) {
 	var setup struct {
 		Task
 		Options map[string]any `msgpack:"options"`
-		Table   Description    `msgpack:"table"`
+		Table   Description    `msgpack:"table,omitempty"`
 	}
 	err := msgpack.Decode(read(host.In), &setup)
 	return &Env{Task: setup.Task, Table: setup.Table, options: setup.Options}, during("reading the setup", err)

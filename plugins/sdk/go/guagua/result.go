@@ -64,7 +64,8 @@ func Marshal(value any) ([]byte, error) { return msgpack.Encode(nil, value) }
 // Unmarshal decodes a result into new memory. No bytes, or nil, give the zero T.
 //
 //   - Keys that a struct lacks are skipped, but a map that has keys and none of
-//     the struct's is an error.
+//     the struct's is an error. So is one that both has a key that the struct
+//     lacks and lacks a field that is not omitempty.
 //   - A number goes into any type that can hold it, and an array into any slice
 //     that takes its elements.
 func Unmarshal[T any](data []byte) (value T, err error) {

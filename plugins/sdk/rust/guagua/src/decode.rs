@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::msgpack::{Element, Reader, Token};
+use crate::record;
 use crate::{Error, Result};
 
 /// A value that can be read from a result, or from part of one.
@@ -12,6 +13,10 @@ use crate::{Error, Result};
 /// type that holds it exactly, and is rounded into any float type whose range
 /// covers it. Typed and plain arrays go into any `Vec` that takes their elements.
 pub trait Decode: Default {
+    /// Whether a record needs the key of a field of this type.
+    #[doc(hidden)]
+    const REQUIRED: bool = true;
+
     /// Reads the value that starts with `first`, which is not nil.
     fn decode<'a>(first: Token<'a>, rest: &mut Reader<'a>) -> Result<Self>;
 
@@ -138,6 +143,8 @@ impl Decode for Duration {
 }
 
 impl<T: Decode> Decode for Option<T> {
+    const REQUIRED: bool = false;
+
     fn decode<'a>(first: Token<'a>, rest: &mut Reader<'a>) -> Result<Self> {
         T::decode(first, rest).map(Some)
     }
@@ -179,7 +186,7 @@ impl<T: Decode> Decode for BTreeMap<String, T> {
 pub fn entries<'a>(
     first: Token<'a>,
     rest: &mut Reader<'a>,
-    mut read: impl FnMut(&str, &mut Reader<'a>) -> Result,
+    mut read: impl FnMut(&'a str, &mut Reader<'a>) -> Result,
 ) -> Result {
     let Token::Map(n) = first else {
         return Err(mismatch("a map", first));
@@ -194,24 +201,44 @@ pub fn under(key: &str, cause: Error) -> Error {
     format!("key {key:?}: {cause}").into()
 }
 
-/// Reads a record whose fields have these names. `read` reads a field, or returns false for an unknown key.
+/// Reads a record, given each field's name and whether it is required.
+/// `read` reads the field with a key, and `seen` has a flag to set for each field.
 pub fn fields<'a>(
-    names: &[&str],
+    fields: &[(&str, bool)],
+    seen: &mut [bool],
     first: Token<'a>,
     rest: &mut Reader<'a>,
-    mut read: impl FnMut(&str, &mut Reader<'a>) -> Result<bool>,
+    mut read: impl FnMut(&str, &mut Reader<'a>) -> Result,
 ) -> Result {
-    let mut known = first == Token::Map(0);
+    let mut unknown = None;
     entries(first, rest, |key, rest| {
-        if !read(key, rest)? {
+        let Some(i) = fields.iter().position(|(name, _)| record::key(name) == key) else {
+            unknown = Some(key);
             return <()>::read(rest);
-        }
-        known = true;
-        Ok(())
+        };
+        seen[i] = true;
+        read(key, rest)
     })?;
-    if known {
-        Ok(())
-    } else {
-        Err(format!("the map has none of the keys {}", names.join(", ")).into())
+    unknown.map_or(Ok(()), |key| check_skipped(key, fields, seen))
+}
+
+/// Decides whether a map may have a key that its record lacks, given which of the fields it had.
+fn check_skipped(unknown: &str, fields: &[(&str, bool)], seen: &[bool]) -> Result {
+    let shared = seen.contains(&true);
+    let wanted: Vec<_> = std::iter::zip(fields, seen)
+        .filter(|&(&(_, required), &seen)| !shared || required && !seen)
+        .map(|((name, _), _)| record::key(name))
+        .collect();
+    if wanted.is_empty() {
+        return Ok(());
     }
+    let mut problem = format!(
+        "the map has none of the keys {}, and has the unknown key {unknown:?}: \
+         the sender and the receiver must use the same names",
+        wanted.join(", ")
+    );
+    if shared {
+        problem += ", and a field that may be absent must be an Option";
+    }
+    Err(problem.into())
 }

@@ -14,6 +14,8 @@
 ///
 /// Each derives `Default`. Unknown keys are skipped and missing ones give
 /// defaults, but a map that has keys, and none of the struct's, is an error.
+/// So is one that both has an unknown key and lacks a field that is not an
+/// `Option`, as happens when a key is misspelt.
 #[macro_export]
 macro_rules! record {
     ($(
@@ -29,7 +31,7 @@ macro_rules! record {
         }
 
         const _: () = {
-            const FIELDS: &[&str] = &[$(stringify!($field)),+];
+            const FIELDS: &[(&str, bool)] = &[$((stringify!($field), <$type as $crate::Decode>::REQUIRED)),+];
 
             impl $crate::Encode for $name {
                 fn encode(&self, out: &mut $crate::msgpack::Writer) {
@@ -47,12 +49,11 @@ macro_rules! record {
                     rest: &mut $crate::msgpack::Reader<'a>,
                 ) -> $crate::Result<Self> {
                     let mut record = Self::default();
-                    $crate::private::fields(FIELDS, first, rest, |key, rest| {
+                    $crate::private::fields(FIELDS, &mut [false; FIELDS.len()], first, rest, |key, rest| {
                         $(if key == $crate::private::key(stringify!($field)) {
                             record.$field = $crate::Decode::read(rest)?;
-                            return Ok(true);
                         })+
-                        Ok(false)
+                        Ok(())
                     })?;
                     Ok(record)
                 }

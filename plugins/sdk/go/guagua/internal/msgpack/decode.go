@@ -3,6 +3,7 @@ package msgpack
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -123,28 +124,44 @@ func (r *reader) structure(v reflect.Value, n, depth int) error {
 	if err != nil {
 		return err
 	}
-	var key []byte
-	unknown := 0
+	var unknown []byte
+	seen, skipped := make([]bool, len(fields)), false
 	for range n {
-		key = r.key()
-		if f := findField(fields, string(key)); f == nil {
-			unknown++
+		key := r.key()
+		i := findField(fields, string(key))
+		if i < 0 {
+			unknown, skipped = key, true
 			r.skip()
-		} else if err := r.store(v.FieldByIndex(f.index), r.next(), depth+1); err != nil {
-			return atKey(f.key, err)
+			continue
+		}
+		seen[i] = true
+		if err := r.store(v.FieldByIndex(fields[i].index), r.next(), depth+1); err != nil {
+			return atKey(fields[i].key, err)
 		}
 	}
-	if n > 0 && unknown == n {
-		return noSharedKey(string(key), fields)
+	if skipped {
+		return checkSkipped(unknown, fields, seen)
 	}
 	return nil
 }
 
-func noSharedKey(found string, fields []field) error {
+// checkSkipped decides whether a map may have a key that its struct lacks,
+// given which of the fields it had.
+func checkSkipped(unknown []byte, fields []field, seen []bool) error {
+	shared := slices.Contains(seen, true)
 	var wanted []string
-	for _, f := range fields {
-		wanted = append(wanted, f.key)
+	for i, f := range fields {
+		if !shared || !seen[i] && !f.omitEmpty {
+			wanted = append(wanted, f.key)
+		}
 	}
-	return errors.New("found keys such as " + strconv.Quote(found) + " and none of [" + strings.Join(wanted, ", ") +
-		"]: the sender and the receiver must use the same names")
+	if shared && len(wanted) == 0 {
+		return nil
+	}
+	problem := "found keys such as " + strconv.Quote(string(unknown)) + " and none of [" + strings.Join(wanted, ", ") +
+		"]: the sender and the receiver must use the same names"
+	if shared {
+		problem += ", and a field that may be absent must be omitempty"
+	}
+	return errors.New(problem)
 }

@@ -48,7 +48,7 @@ func appendFields(fields []field, t reflect.Type, index []int) (_ []field, err e
 			hidden++
 		case option != "" && !next.omitEmpty:
 			err = errors.New("field " + f.Name + " has the tag " + strconv.Quote(tag) + `: write "name", "name,omitempty" or "-"`)
-		case findField(fields, next.key) != nil:
+		case findField(fields, next.key) >= 0:
 			err = errors.New("two fields have the key " + strconv.Quote(next.key) + ": give one of them another msgpack tag")
 		default:
 			fields = append(fields, next)
@@ -63,13 +63,14 @@ func appendFields(fields []field, t reflect.Type, index []int) (_ []field, err e
 	return fields, nil
 }
 
-func findField(fields []field, key string) *field {
+// findField returns the position of the field with the given key, or -1.
+func findField(fields []field, key string) int {
 	for i := range fields {
 		if fields[i].key == key {
-			return &fields[i]
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
 // omitted reports whether the field is left out of the struct v.
