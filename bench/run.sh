@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 mkdir -p "$DATA"
 [ -e "$DATA/km_init.csv" ] || "$PYTHON" "$PEERS/gen.py" "$DATA" >&2
 [ -e "$DATA/km_wide_init.csv" ] || "$PYTHON" bench/peers/kmeans_data.py "$DATA"
+[ -e "$DATA/lr_wide.csv" ] || "$PYTHON" bench/peers/logistic_data.py "$DATA"
 [ -e "$DATA/nn-test.csv" ] || "$PYTHON" bench/peers/nn_data.py "$DATA"
 [ -e "$DATA/sparse.libsvm" ] || "$PYTHON" bench/peers/sparse_data.py "$DATA"
 [ -e "$DATA/mixed.parquet" ] || "$PYTHON" bench/peers/parquet_data.py "$DATA"

@@ -30,6 +30,14 @@ func training() []row {
 			ours("logistic", "-i", in("sparse.libsvm"), "-Dlogistic.l2=0.1", "-Dlogistic.tolerance=1e-6").wall(seconds), sklearn,
 			peer("bench/peers/sparse_logistic.py", in("sparse.libsvm"), "lbfgs", "0.1", "1e-6").wall(seconds)},
 	}
+	for _, shape := range []struct {
+		file, name, solver string
+		loss               float64
+	}{{"lr_narrow.csv", "4M × 5", "newton-cholesky", 0.4623262}, {"lr_wide.csv", "20k × 2000", "lbfgs", 0.4143935}} {
+		rows = append(rows, row{"logistic, " + shape.name, "s",
+			ours("logistic", "-i", in(shape.file), "-Dlogistic.l2=0.001").giving("result.loss", shape.loss).wall(seconds), sklearn,
+			peer("bench/peers/logistic_sklearn.py", in(shape.file), shape.solver, "0.001", "1e-6").giving("loss", shape.loss).wall(seconds)})
+	}
 	for _, shape := range [][2]string{
 		{"km", "1M × 32, k = 64"}, {"km_k3", "k = 3"}, {"km_k1000", "k = 1000"}, {"km_narrow", "5 columns"}, {"km_wide", "2000 columns"},
 	} {
@@ -83,9 +91,6 @@ func runtime() []row {
 	}
 	pass := func(plugin string) figure { return logistic(plugin).reported(median, millis) }
 	const rustGuest, goGuest = "examples/wasm/logistic-rust/plugin.wasm", "examples/wasm/logistic-go/plugin.wasm"
-	// Without a tolerance the built-in soon stops sampling its Hessian, so that
-	// its median is a plain pass, as the guests' are.
-	plainPass := logistic("logistic", "-Dlogistic.tolerance=0", "-c60").reported(median, millis)
 	steady := ours("ping", "-c100", "-Dping.delay=2").giving("result.sum", 200)
 	rows := []row{
 		{"iteration, empty", "µs", ours("ping", "-c20000").giving("result.sum", 40000).reported(median, micros), rayGraph,
@@ -98,8 +103,8 @@ func runtime() []row {
 		rows = append(rows, row{"ten iterations, a guest in " + language, "ms", sum(in(language + "/plugin.wasm")), "native", sum("running-sum")})
 	}
 	return append(rows,
-		row{"logistic pass, a guest in rust", "ms", pass(rustGuest), "native", plainPass},
-		row{"logistic pass, a guest in go", "ms", pass(goGuest), "native", plainPass},
+		row{"logistic pass, a guest in rust", "ms", pass(rustGuest), "native", pass("logistic")},
+		row{"logistic pass, a guest in go", "ms", pass(goGuest), "native", pass("logistic")},
 		row{"recovery: a job with one worker killed", "ms", steady.killing("worker"), "undisturbed", steady.wall(millis)},
 		row{"recovery: logistic, ten checkpoints a second", "s", logistic(rustGuest, "-Dguagua.checkpoint.interval=100").wall(seconds), "none",
 			logistic(rustGuest, "-Dguagua.checkpoint.interval=1h").wall(seconds)},
