@@ -3,6 +3,7 @@ package test_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -28,5 +29,15 @@ func TestAFullDiskLosesNothingAlreadySaved(t *testing.T) {
 	got := s.resume("-o", "")
 	if wantText(t, got.Stderr, "resuming"); string(got.Result) != string(want.Result) {
 		t.Errorf("got %s, want %s\n%s", got.Result, want.Result, got.Stderr)
+	}
+}
+
+func TestChangesLastWhenAJobIsResumedAgain(t *testing.T) {
+	s := stop(t, "interrupt", slowMixer...)
+	if r := s.resume("-c", "400", "-o", "/dev/full"); !strings.Contains(r.Stderr, "guagua resume") {
+		t.Fatalf("the job was not kept:\n%s", r.Stderr)
+	}
+	if r := s.resume("-o", ""); r.Iterations != 400 {
+		t.Errorf("it ended at iteration %d, want 400\n%s", r.Iterations, r.Stderr)
 	}
 }

@@ -83,16 +83,6 @@ func TestResumeRefusesWhatWouldChangeTheResult(t *testing.T) {
 	}
 }
 
-func TestChangesLastWhenAJobIsResumedAgain(t *testing.T) {
-	s := stop(t, "interrupt", slowMixer...)
-	if r := s.resume("-c", "400", "-o", "/dev/full"); !strings.Contains(r.Stderr, "guagua resume") {
-		t.Fatalf("the job was not kept:\n%s", r.Stderr)
-	}
-	if r := s.resume("-o", ""); r.Iterations != 400 {
-		t.Errorf("it ended at iteration %d, want 400\n%s", r.Iterations, r.Stderr)
-	}
-}
-
 // The fixture is the home of a ping job that was interrupted.
 func TestAJobStoredByVersion1Resumes(t *testing.T) {
 	s := stopped{t, t.TempDir(), "."}

@@ -209,3 +209,14 @@ func TestS3KeysAreNeitherStoredNorShown(t *testing.T) {
 		t.Errorf("a key is in:\n%s", seen)
 	}
 }
+
+func TestModelCommandsUseAnyStore(t *testing.T) {
+	s := newStoreTest(t, testenv.S3(t).Folder())
+	model := s.write("report.json", `{"state":"succeeded","error":null,"result":`+textOf(t, modelsV1+"nn.json")+"}")
+	rows := s.write("rows.csv", textOf(t, rowsV1))
+	useModel(t, 0, "predict", model, "-i", rows, "-o", s.path("out.csv"))
+	wantPredictions(t, "out.csv", s.read(s.path("out.csv")), textOf(t, modelsV1+"nn.csv"))
+	useModel(t, 2, "predict", model, "-i", rows, "-o", rows)
+	useModel(t, 0, "export", model, "-o", s.path("model.onnx"))
+	s.wantFiles("model.onnx", "out.csv", "report.json", "rows.csv")
+}
