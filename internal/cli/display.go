@@ -12,6 +12,7 @@ import (
 
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/internal/supervisor"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 const (
@@ -97,7 +98,7 @@ func (d *display) show(p supervisor.Progress) {
 
 func describe(p supervisor.Progress, left time.Duration) string {
 	if p.Loaded < p.Workers {
-		return fmt.Sprintf("loading: %d of %s ready", p.Loaded, count(p.Workers, "worker"))
+		return fmt.Sprintf("loading: %d of %s ready", p.Loaded, phrase.Count(p.Workers, "worker"))
 	}
 	text := fmt.Sprintf("iteration %d/%d", p.Iteration, p.Limit)
 	if loss, ok := p.Metrics["loss"]; ok {

@@ -13,6 +13,7 @@ import (
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/job"
 	"github.com/guagua-go/guagua/internal/settings"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 func (p *Program) runCommand() *cobra.Command {
@@ -94,18 +95,11 @@ func summary(r job.Report) string {
 	if r.Result.Halt {
 		ending = "halted at"
 	}
-	text := fmt.Sprintf("job %s %s iteration %d in %v, with %s", r.ID, ending, r.Iterations, r.Total.Round(time.Millisecond), count(r.Workers, "worker"))
+	text := fmt.Sprintf("job %s %s iteration %d in %v, with %s", r.ID, ending, r.Iterations, r.Total.Round(time.Millisecond), phrase.Count(r.Workers, "worker"))
 	if r.Restarts > 0 {
-		text += " and " + count(r.Restarts, "restart")
+		text += " and " + phrase.Count(r.Restarts, "restart")
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // report prints how a job went, and returns its error.

@@ -2,15 +2,13 @@ package exchange
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"os"
-	"strings"
 	"time"
 
-	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/settings"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // longWait is when a barrier first says for whom it waits. It says so again
@@ -35,7 +33,7 @@ func (m *master) gather(iteration int) error {
 		case opens:
 			return nil
 		default:
-			m.Log.Info("still waiting", "iteration", iteration, "for", list(m.barrier.Absent()), "waited", remark)
+			m.Log.Info("still waiting", "iteration", iteration, "for", phrase.FirstFew(m.barrier.Absent(), 8), "waited", remark)
 			remark *= 2
 		}
 	}
@@ -66,17 +64,4 @@ func (q quorum) Patience(present int) (time.Duration, bool) {
 		}
 	}
 	return q.wait, present >= q.enough
-}
-
-// list names the first few of some workers.
-func list(workers []core.TaskID) string {
-	const few = 8
-	var names []string
-	for _, w := range workers[:min(few, len(workers))] {
-		names = append(names, w.String())
-	}
-	if len(workers) > few {
-		names = append(names, fmt.Sprintf("and %d more", len(workers)-few))
-	}
-	return strings.Join(names, ", ")
 }

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/guagua-go/guagua/builtin"
 	"github.com/guagua-go/guagua/core"
 	"github.com/guagua-go/guagua/internal/control"
 	"github.com/guagua-go/guagua/plugins"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // fingerprint names what a job's results depend on besides its settings.
@@ -72,9 +72,5 @@ func differences(then, now map[string]string, lacks, alters, adds string) string
 			changes = append(changes, name+" "+adds)
 		}
 	}
-	const few = 10
-	if len(changes) > few {
-		changes = append(changes[:few], fmt.Sprintf("and %d more", len(changes)-few))
-	}
-	return strings.Join(changes, ", ")
+	return phrase.FirstFew(changes, 10)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/number"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // A badRow is where in its chunk a row is wrong, and why.
@@ -78,7 +79,7 @@ func (l *layout) checkWidth(line []byte, top bool) error {
 	if top {
 		advice += "; if it is a title, start it with \"# \"; if the separator is wrong, set " + Separator.Key
 	}
-	return fmt.Errorf("has %s where the table has %d (%v); %s", plural(len(cells), "column"), least, l.Dialect, advice)
+	return fmt.Errorf("has %s where the table has %d (%v); %s", phrase.Count(len(cells), "column"), least, l.Dialect, advice)
 }
 
 // cellError says what is wrong with a cell, and how to mend it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/guagua-go/guagua/plugins/input/text/internal/calendar"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // A layout is how a table is written, and what becomes of each column.
@@ -112,7 +113,7 @@ func (l *layout) describeDialect() string {
 }
 
 func (l *layout) describeColumns() string {
-	line := plural(len(l.Columns), "column") + ": " + plural(l.count(isFeature), "feature")
+	line := phrase.Count(len(l.Columns), "column") + ": " + phrase.Count(l.count(isFeature), "feature")
 	if n := l.count(func(c column) bool { return isFeature(c) && c.Kind == words }); n > 0 {
 		line += fmt.Sprintf(" (%d of text)", n)
 	}
@@ -143,7 +144,7 @@ func matchHeader(want, names []string) ([]int, error) {
 		return nil, nil
 	}
 	if len(want) != len(names) {
-		return nil, fmt.Errorf("it has %s, not %d; give every file the same columns", plural(len(names), "column"), len(want))
+		return nil, fmt.Errorf("it has %s, not %d; give every file the same columns", phrase.Count(len(names), "column"), len(want))
 	}
 	index := newNameIndex(want)
 	order, taken := make([]int, len(names)), make([]bool, len(want))

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // match gives the input's columns the slots of the request's.
@@ -87,7 +88,7 @@ func (s *Stream) findColumns(index nameIndex) ([]int, error) {
 		return places, nil
 	}
 	return nil, fmt.Errorf("it has %s for features where the model has %d, and no names to match them by; name the label or any others with --ignore, or give it a header",
-		plural(len(free), "column"), len(wanted))
+		phrase.Count(len(free), "column"), len(wanted))
 }
 
 func (l *layout) findByName(index nameIndex, wanted []input.Column) ([]int, error) {

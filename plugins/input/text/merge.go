@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // Merge describes the whole table from the workers' summaries, in worker order,
 // and logs what was skipped, filled in and decided.
 func (p *Plan) Merge(summaries []Summary) (*input.Description, error) {
 	if len(summaries) != p.Workers {
-		return nil, fmt.Errorf("%d summaries came from %s", len(summaries), plural(p.Workers, "worker"))
+		return nil, fmt.Errorf("%d summaries came from %s", len(summaries), phrase.Count(p.Workers, "worker"))
 	}
 	total := &Summary{Tallies: make([]tally, len(p.Layout.Columns))}
 	for i := range summaries {
@@ -48,7 +49,7 @@ func (p *Plan) checkRows(total *Summary) error {
 		return p.tooManyBadRows(errors.New(total.Examples[0]))
 	}
 	if total.Skipped > 0 {
-		p.env.Log.Warn("skipped " + plural(int(total.Skipped), "bad row"))
+		p.env.Log.Warn("skipped " + phrase.Count(int(total.Skipped), "bad row"))
 		for _, example := range total.Examples[:min(len(total.Examples), mostExamples)] {
 			p.env.Log.Warn("skipped " + example)
 		}
@@ -64,7 +65,7 @@ func (p *Plan) checkRows(total *Summary) error {
 	case total.Weight == 0 || math.IsInf(total.Weight, 0):
 		return fmt.Errorf("the rows' weights add up to %v; check the column that %s names", total.Weight, Weight.Key)
 	case rows[validation] > 0:
-		p.env.Log.Info(fmt.Sprintf("training on %s and validating on %d", plural(int(rows[training]), "row"), rows[validation]))
+		p.env.Log.Info(fmt.Sprintf("training on %s and validating on %d", phrase.Count(int(rows[training]), "row"), rows[validation]))
 	}
 	return nil
 }

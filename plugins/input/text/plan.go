@@ -17,6 +17,7 @@ import (
 	"github.com/guagua-go/guagua/plugins"
 	"github.com/guagua-go/guagua/plugins/input"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // A UsageError is the fault of the command rather than of the data: a missing
@@ -132,7 +133,7 @@ func (p *Plan) String() string {
 	for _, f := range p.Files {
 		size += f.Size
 	}
-	line := plural(len(p.Files), "file") + ", " + describeSize(size)
+	line := phrase.Count(len(p.Files), "file") + ", " + describeSize(size)
 	if p.Format != "" {
 		line += "; format " + p.Format
 	}
@@ -149,7 +150,7 @@ func (p *Plan) describeFiles() string {
 	if p.Training == 1 {
 		return p.Files[0].Name
 	}
-	return p.Files[0].Name + " or " + plural(p.Training-1, "other file")
+	return p.Files[0].Name + " or " + phrase.Count(p.Training-1, "other file")
 }
 
 func (p *Plan) noRows() error {

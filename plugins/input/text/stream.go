@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/guagua-go/guagua/plugins/input"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // A Request says what a model wants of each row.
@@ -126,7 +127,7 @@ func (s *Stream) strangers(vocabularies []vocabulary) string {
 func (c Counts) report(log hclog.Logger, strangers string) {
 	warn := func(count int64, noun, fate string) {
 		if count > 0 {
-			log.Warn(plural(int(count), noun) + fate)
+			log.Warn(phrase.Count(int(count), noun) + fate)
 		}
 	}
 	warn(c.Filled, "missing cell", " got the mean from training, or no category")

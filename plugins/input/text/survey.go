@@ -9,6 +9,7 @@ import (
 	"github.com/guagua-go/guagua/plugins/input/format"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/dialect"
 	"github.com/guagua-go/guagua/plugins/input/text/internal/source"
+	"github.com/guagua-go/guagua/plugins/phrase"
 )
 
 // A sampler is called once the columns have their slots. It shows the first
@@ -104,7 +105,7 @@ func (p *Plan) readTops(sample *dialect.Sample) (header []string, err error) {
 			return nil, fmt.Errorf("%s has a header and %s has none; give every file a header, or none", file.Name, first)
 		case header != nil && top.Names == nil:
 			return nil, fmt.Errorf("%s does not start with a header of %s, as %s does; give every file the same columns and separator, and a header",
-				file.Name, plural(len(header), "column"), first)
+				file.Name, phrase.Count(len(header), "column"), first)
 		default:
 			if p.Layout.Orders[i], err = matchHeader(header, top.Names); err != nil {
 				return nil, fmt.Errorf("the header of %s differs from that of %s: %w", file.Name, first, err)

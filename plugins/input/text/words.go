@@ -5,18 +5,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-)
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+	"github.com/guagua-go/guagua/plugins/phrase"
+)
 
 func describeSize(bytes int64) string {
 	if bytes < 1000 {
-		return plural(int(bytes), "byte")
+		return phrase.Count(int(bytes), "byte")
 	}
 	size, units := float64(bytes)/1000, []string{"kB", "MB", "GB", "TB"}
 	for size >= 999.95 && len(units) > 1 {
@@ -44,13 +39,7 @@ func listNames(names []string) string {
 }
 
 // firstFew lists the first few items.
-func firstFew(items []string) string {
-	const most = 12
-	if len(items) > most {
-		return fmt.Sprintf("%s, and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
-}
+func firstFew(items []string) string { return phrase.FirstFew(items, 12) }
 
 // shellWord returns text as it would be typed after a flag.
 func shellWord(text string) string {
