@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -66,6 +67,18 @@ func TestAGuestIsNotRunWhereItCouldNotBeStopped(t *testing.T) {
 	module := testenv.File(t, "empty.wasm", "\x00asm\x01\x00\x00\x00")
 	if _, err := guagua.Run(t.Context(), guagua.Job{Algorithm: module}); err == nil || !strings.Contains(err.Error(), "guagua.ServeTask") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSpillingLeavesTheProgramsCollectorAlone(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(123))
+	var log strings.Builder
+	_, err := guagua.Run(t.Context(), guagua.Job{
+		Algorithm: "logistic", Inputs: []string{"examples/data/churn.csv"}, Log: &log,
+		Settings: map[string]string{"guagua.data.memory": "1KiB"},
+	})
+	if percent := debug.SetGCPercent(123); err != nil || percent != 123 || !strings.Contains(log.String(), "read from disk") {
+		t.Errorf("the collector is at %d%% after error %v and this log:\n%s", percent, err, &log)
 	}
 }
 

@@ -83,6 +83,9 @@ type Seat struct {
 	Log       io.Writer
 	// Threads is the task's share of the cores.
 	Threads int
+	// Embedded says that the process is not the task's own, so the task must
+	// leave its settings alone.
+	Embedded bool
 }
 
 // A Page is memory that a task writes and its supervisor reads, so that even

@@ -47,7 +47,7 @@ func (s *source) Table(alloc input.Allocator) (*input.Table, error) {
 		return nil, err
 	}
 	t.addCleanup(func() { _ = share.Close() })
-	if share.Spilled() > 0 && settings.Launcher.Get(t.Spec.Settings) != "inprocess" {
+	if share.Spilled() > 0 && !t.seat.Embedded {
 		debug.SetGCPercent(10) // or garbage could grow to the size of the rows
 	}
 	if t.Description == nil {

@@ -47,6 +47,7 @@ func (l launcher) Start(id core.TaskID) (plugins.Process, error) {
 			Interrupt: links.Interrupt,
 			Log:       l.job.Log,
 			Threads:   max(1, runtime.GOMAXPROCS(0)/l.job.Workers),
+			Embedded:  true,
 		})
 	}()
 	return plugins.Process{
